@@ -1,0 +1,1 @@
+"""Ontology-based information extraction."""

@@ -1,0 +1,1 @@
+"""Language analysis: it knows no ontology and is done once for each text."""

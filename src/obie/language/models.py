@@ -1,0 +1,137 @@
+"""The pretrained models: where they are kept, and fetching them on first use."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from obie.faults import Fault, ObieError
+from obie.progress import Progress, silent
+
+FOLDER_VARIABLE = "OBIE_MODELS"
+PARSER = "en_core_web_sm"
+PARSER_VERSION = "3.8.0"
+DEFAULT_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+# Its vocabulary is cased and in order of frequency, which is what restoring case needs. No weights are fetched.
+CASED_VOCABULARY = "FacebookAI/roberta-base"
+
+
+def models_folder() -> Path:
+    return Path(os.environ.get(FOLDER_VARIABLE) or user_cache_path("obie", appauthor=False) / "models").expanduser()
+
+
+def fetch_all(*, encoder: str = DEFAULT_ENCODER, progress: Progress = silent) -> Path:
+    """Fills the models folder so that a copy of it serves a machine with no network."""
+    _fetched_parser(progress)
+    cased_vocabulary(progress)
+    encoder_folder(encoder, progress)
+    return models_folder()
+
+
+def parser_folder(progress: Progress = silent) -> Path:
+    installed = find_spec(PARSER)
+    if installed and installed.origin:
+        folder = Path(installed.origin).with_name(f"{PARSER}-{PARSER_VERSION}")
+        if folder.is_dir():
+            return folder
+    return _fetched_parser(progress)
+
+
+def cased_vocabulary(progress: Progress = silent) -> Path:
+    def fill(folder: Path, scratch: Path) -> None:
+        shutil.move(_download(CASED_VOCABULARY, "tokenizer.json", scratch, progress), folder)
+
+    return _kept("cased-vocabulary", fill) / "tokenizer.json"
+
+
+def encoder_folder(name: str, progress: Progress = silent) -> Path:
+    """The quantised graph and the tokenizer of a model on the Hugging Face hub or in a local folder."""
+    from obie.language.graph import GRAPH_VERSION
+
+    def fill(folder: Path, scratch: Path) -> None:
+        from obie.language.graph import write_graph
+
+        config, tokenizer, weights = (
+            Path(name, file) if Path(name).is_absolute() else _download(name, file, scratch, progress)
+            for file in ("config.json", "tokenizer.json", "model.safetensors")
+        )
+        progress("Quantising the encoder", 0, 1)
+        write_graph(config, weights, folder / "encoder.onnx")
+        shutil.copy(tokenizer, folder / "tokenizer.json")
+        progress("Quantising the encoder", 1, 1)
+
+    return _kept(f"{'--'.join(Path(name.replace(':', '')).parts).strip('/-')}-v{GRAPH_VERSION}", fill)
+
+
+def _kept(name: str, fill: Callable[[Path, Path], None]) -> Path:
+    """A model's folder appears whole or not at all, so one that exists needs no check and no network."""
+    folder = models_folder() / name
+    if folder.is_dir():
+        return folder
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.parent / ".lock"), tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+            if not folder.is_dir():
+                filling = Path(scratch, name)
+                filling.mkdir()
+                fill(filling, Path(scratch))
+                filling.rename(folder)
+    except ObieError:
+        raise
+    except Exception as error:  # The hub's client and rattler each raise many unrelated classes.
+        fix = (
+            "With no network, run `obie models fetch` on another machine, copy the folder that it names, "
+            f"and set {FOLDER_VARIABLE} to the copy."
+        )
+        cause = (str(error).strip() or repr(error)).splitlines()[0]
+        raise ObieError(Fault(str(folder), f"This model is missing and could not be fetched ({cause}). {fix}")) from error
+    return folder
+
+
+def _fetched_parser(progress: Progress) -> Path:
+    async def download(scratch: Path) -> None:
+        from rattler import Gateway
+        from rattler.networking import Client
+        from rattler.package_streaming import download_and_extract
+
+        wanted = f"spacy-model-{PARSER} =={PARSER_VERSION}"
+        found = await Gateway(cache_dir=scratch / "index").query(["conda-forge"], ["noarch"], [wanted], recursive=False)
+        record = max((record for source in found for record in source), key=lambda record: record.build_number)
+        await download_and_extract(Client(), record.url, scratch / "package", record.sha256)
+
+    def fill(folder: Path, scratch: Path) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        progress("Fetching the parser", 0, 1)
+        with ThreadPoolExecutor(1) as thread:  # A notebook's own thread already runs an event loop.
+            thread.submit(asyncio.run, download(scratch)).result()
+        for part in (scratch / "package" / "site-packages" / PARSER / folder.name).iterdir():
+            shutil.move(part, folder)
+        progress("Fetching the parser", 1, 1)
+
+    return _kept(f"{PARSER}-{PARSER_VERSION}", fill)
+
+
+def _download(repository: str, file: str, scratch: Path, progress: Progress) -> Path:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    class Reporter(tqdm):  # type: ignore[type-arg]
+        def __init__(self, *, total: int | None = None, initial: int = 0, **_: Any) -> None:
+            super().__init__(total=total, initial=initial, disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            self.n += int(n or 0)
+            progress(f"Fetching {repository}/{file}", self.n, self.total and int(self.total))
+
+    return Path(hf_hub_download(repository, file, local_dir=scratch / "hub", tqdm_class=Reporter))

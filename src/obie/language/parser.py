@@ -1,0 +1,75 @@
+"""Runs spaCy over a section of a document."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from obie.documents.casing import restore_case
+from obie.documents.sections import paragraphs
+from obie.language.dictionary import usual_form
+from obie.language.models import PARSER_VERSION, parser_folder
+from obie.language.parse import Parse
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+VERSION = f"{PARSER_VERSION}-1"
+"""Stored parses of another version are made again. Raise it with any change that alters a parse."""
+
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x00-\x08\x0e-\x1f\x7f]")
+# The tokenizer takes quadratic time on a long run without white space, such as an embedded image.
+_CHUNK = re.compile(r"\S{1,120}")
+
+
+@cache
+def _pipeline() -> Language:
+    import spacy
+
+    return spacy.load(parser_folder())
+
+
+@lru_cache(maxsize=1 << 16)
+def _split(chunk: str) -> list[tuple[int, str]]:
+    return [(token.idx, token.text) for token in _pipeline().make_doc(chunk)]
+
+
+def split_words(text: str) -> list[str]:
+    """A term's words, cut as a document's are."""
+    return [word for chunk in _CHUNK.findall(_INVISIBLE.sub(" ", text)) for _, word in _split(chunk)]
+
+
+def parse_text(text: str, *, offset: int = 0) -> Parse:
+    """Parses a section that begins at `offset` in its document."""
+    from spacy.tokens import Doc
+
+    nlp = _pipeline()
+    readable = restore_case(_INVISIBLE.sub(" ", text), usual_form)
+    parse = Parse([], [], [], [], [], [], [], [], [], [])
+    unparsed = []
+    for start, end in paragraphs(readable):
+        tokens = [
+            (chunk.start() + at, word)
+            for chunk in _CHUNK.finditer(readable, start, end)
+            for at, word in _split(chunk[0])
+        ]
+        if not tokens:
+            continue
+        spaces = [at + len(word) < following for (at, word), (following, _) in pairwise([*tokens, (0, "")])]
+        unparsed.append(Doc(nlp.vocab, words=[word for _, word in tokens], spaces=spaces))
+        parse.starts.extend(offset + at for at, _ in tokens)
+        parse.ends.extend(offset + at + len(word) for at, word in tokens)
+    for paragraph in nlp.pipe(unparsed, batch_size=32):
+        first = len(parse)
+        parse.sentence_starts.extend(first + sentence.start for sentence in paragraph.sents)
+        parse.names.extend((first + name.start, first + name.end, name.label_) for name in paragraph.ents)
+        for token in paragraph:
+            parse.words.append(token.text)
+            parse.lemmas.append(token.lemma_.lower())
+            parse.pos.append(token.pos_)
+            parse.tags.append(token.tag_)
+            parse.deps.append(token.dep_)
+            parse.heads.append(first + token.head.i)
+    return parse
