@@ -8,57 +8,69 @@ from collections.abc import Callable
 
 _WORD = re.compile(r"[^\W\d_]+")
 # Upper case from the start of a line or sentence to the end of one: a headline, a telex or a shouted warning.
-_SHOUT = re.compile(r"(?:^|(?<=[.!?] ))[^a-z\n]+(?:$|(?<=[.!?])(?= ))", re.MULTILINE)
-_SENTENCE_OPENING = re.compile(r"(?:^|[.!?:\]][\"”’)]?\s|\n\s*\n|--)[\s\"“‘'(\[]*$")
+_SHOUT = re.compile(r"(?:^|(?<=[.!?] ))[^a-z\n]{1,10000}(?:$|(?<=[.!?])(?= ))", re.MULTILINE)
+_SENTENCE_OPENING = re.compile(r"(?:\A|(?<!\b[A-Z])[.!?:][\"”’)]?\s|\n\s*\n|--)[\s\"“‘'(\[]*\Z")
 _SHORTEST_SHOUT = 3  # words; fewer are more likely acronyms
 
-UsualForm = Callable[[str], str | None]
-"""Given a word in lower case, how it is usually written, or None if it is unknown."""
+UsualForm = Callable[[str, bool], str | None]
+"""Given a word in lower case and whether it stands beside a name: how it is usually written, if it is known."""
 
 
 def restore_case(text: str, usual_form: UsualForm) -> str:
     """Mixed-case passages stay as they are, and show how the document writes its own names."""
-    if not any(_is_shout(shout[0]) for shout in _SHOUT.finditer(text)):
+    shouts = [shout for shout in _SHOUT.finditer(text) if text.isupper() or _is_shout(shout[0])]
+    if not shouts:
         return text
-    own = _own_forms(text)
-
-    def word(match: re.Match[str]) -> str:
-        written, lower = match[0], match[0].lower()
-        before, after = match.string[max(match.start() - 12, 0) : match.start()], match.string[match.end() : match.end() + 2]
-        if len(lower) != len(written) or _is_code(written, before, after):
-            return written
-        if before[-1:] in ("'", "’") and before[-2:-1].isalpha() and len(lower) <= 2:
-            return lower
-        form = own.get(lower) or usual_form(lower) or _unknown_form(lower, before, after)
-        if form.islower() and _SENTENCE_OPENING.search(before):
-            form = form.capitalize()
-        return form if len(form) == len(written) else written
-
-    return _SHOUT.sub(lambda shout: _WORD.sub(word, shout[0]) if _is_shout(shout[0]) else shout[0], text)
+    own, restored = _own_forms(text), list(text)
+    for shout in shouts:
+        words = list(_WORD.finditer(text, *shout.span()))
+        forms = [_form(word, own.get(word[0].lower()) or usual_form(word[0].lower(), False)) for word in words]
+        for number, (word, form) in enumerate(zip(words, forms, strict=True)):
+            follows_name = number and text[word.start() - 1] == " " and _is_name(forms[number - 1])
+            follows_name = follows_name and words[number - 1].end() == word.start() - 1
+            leads_name = number + 1 < len(words) and text[word.end() : words[number + 1].start()] == " "
+            if form.islower() and (follows_name or (leads_name and _is_name(forms[number + 1]))):
+                form = _form(word, usual_form(form, True) or form)
+            if form.islower() and _opens_sentence(word):
+                form = form.capitalize()
+            if len(form) == len(word[0]):
+                restored[word.start() : word.end()] = form
+    return "".join(restored)
 
 
 def _is_shout(passage: str) -> bool:
     return passage.isupper() and sum(len(word) > 1 for word in _WORD.findall(passage)) >= _SHORTEST_SHOUT
 
 
-def _is_code(word: str, before: str, after: str) -> bool:
-    """Initials, and the letters of "AK-47" or "B12"."""
-    is_initial = len(word) == 1 and (after[:1] == "." or before[-1:] == ".")
-    return is_initial or (len(word) <= 3 and bool(re.match(r"-?\d", after)))
+def _is_name(form: str) -> bool:
+    return len(form) > 1 and form.istitle()
 
 
-def _unknown_form(lower: str, before: str, after: str) -> str:
-    """A word that no dictionary has is a name; an acronym if it is short and bracketed or cannot be said."""
-    bracketed = before[-1:] in ("(", "[") and after[:1] in (")", "]")
-    unsayable = not re.search(r"[aeiouyà-ü]", lower)
-    return lower.upper() if unsayable or len(lower) <= (5 if bracketed else 3) else lower.capitalize()
+def _before(word: re.Match[str]) -> str:
+    return word.string[max(word.start() - 12, 0) : word.start()]
+
+
+def _opens_sentence(word: re.Match[str]) -> bool:
+    return bool(_SENTENCE_OPENING.search(word.string, max(word.start() - 12, 0), word.start()))
+
+
+def _form(word: re.Match[str], usual: str | None) -> str:
+    written, lower = word[0], word[0].lower()
+    before, after = _before(word), word.string[word.end() : word.end() + 2]
+    if before[-1:] in ("'", "’") and before[-2:-1].isalpha() and len(lower) <= 2:
+        return lower  # "'s", "'ll"
+    is_initial = len(written) == 1 and "." in (after[:1], before[-1:])
+    if is_initial or (len(written) <= 3 and re.match(r"-?\d", after)):  # "U.S.", "AK-47"
+        return written
+    if usual:
+        return usual
+    # A word that no dictionary has is a name; an acronym if it is short, bracketed or cannot be said.
+    is_bracketed = before[-1:] in ("(", "[") and after[:1] in (")", "]")
+    is_acronym = len(lower) <= (5 if is_bracketed else 3) or not re.search(r"[aeiouyà-ü]", lower)
+    return written if is_acronym else lower.capitalize()
 
 
 def _own_forms(text: str) -> dict[str, str]:
     quiet = _SHOUT.sub("\n\n", text)
-    counts = Counter(
-        word[0]
-        for word in _WORD.finditer(quiet)
-        if not _SENTENCE_OPENING.search(quiet[max(word.start() - 12, 0) : word.start()])
-    )
+    counts = Counter(word[0] for word in _WORD.finditer(quiet) if not _opens_sentence(word))
     return {form.lower(): form for form, _ in reversed(counts.most_common())}

@@ -1,0 +1,127 @@
+"""What is found in a document: plain values that know where they came from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: str
+    text: str
+    date: str | None = None  # ISO 8601
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Span:
+    """Offsets count code points into the document's text; `end` is exclusive."""
+
+    start: int
+    end: int
+    text: str
+
+    def overlaps(self, other: Span) -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def contains(self, other: Span) -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    sentence: Span
+    origin: str  # the rule, lexicon entry or model behind the fact, in words
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    span: Span
+    type: str | None  # None for a pronoun or other phrase that only fills a role
+    confidence: float
+    evidence: Evidence
+    negated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """The mentions of one thing in a document."""
+
+    name: str
+    type: str | None
+    mentions: tuple[Mention, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    type: str
+    subject: Mention
+    object: Mention
+    confidence: float
+    evidence: Evidence
+    negated: bool = False
+    hypothetical: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    role: str
+    filler: Mention
+    confidence: float
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    type: str
+    trigger: Span
+    arguments: tuple[Argument, ...]
+    realis: str  # actual, negated, hypothetical, attempted or generic
+    confidence: float
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Filler:
+    role: str
+    names: tuple[str, ...]  # the best first
+    span: Span  # of the mention that the evidence is about
+    confidence: float
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """One incident, merged over its document."""
+
+    type: str
+    fillers: tuple[Filler, ...]
+    confidence: float
+    evidence: Evidence
+    realis: str = "actual"
+
+    @property
+    def slots(self) -> dict[str, list[list[str]]]:
+        roles = dict.fromkeys(filler.role for filler in self.fillers)
+        return {role: [list(filler.names) for filler in self.fillers if filler.role == role] for role in roles}
+
+
+@dataclass(frozen=True, slots=True)
+class Time:
+    span: Span
+    type: str  # DATE, TIME, DURATION or SET
+    confidence: float
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class Annotations:
+    document: Document
+    mentions: tuple[Mention, ...] = ()
+    entities: tuple[Entity, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    events: tuple[Event, ...] = ()
+    templates: tuple[Template, ...] = ()
+    times: tuple[Time, ...] = ()

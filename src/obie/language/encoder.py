@@ -1,0 +1,94 @@
+"""One vector for each token, from a frozen transformer that reads each sentence by itself."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from obie.language.graph import LONGEST_INPUT
+from obie.language.models import encoder_folder
+from obie.language.parse import Parse
+
+Vectors = NDArray[np.float32]
+_PIECES_OF_A_WORD = 12
+_PIECES_OF_A_CALL = 128  # Short sentences share a call: the weights are then read from memory less often.
+
+_Window = list[Sequence[int]]  # a sentence, or a part of a long one: the pieces of each word
+
+
+class Encoder:
+    def __init__(self, name: str) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read once, on import.
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        folder = encoder_folder(name)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # Calls run side by side instead, which wastes no time on spinning.
+        self._session = onnxruntime.InferenceSession(folder / "encoder.onnx", options, ["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        self._opening, self._closing = self._tokenizer.encode("", padding=None, truncation=None).ids
+        self._pieces = lru_cache(maxsize=1 << 17)(self._split)
+        self.width: int = self._session.get_outputs()[0].shape[-1]
+
+    def encode(self, parse: Parse) -> Vectors:
+        """Calls never span documents, so a document's vectors do not depend on what else is read."""
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            parts = list(threads.map(self._run, _calls(self._windows(parse))))
+        return np.concatenate([np.zeros((0, self.width), np.float32), *parts])
+
+    def _split(self, word: str) -> Sequence[int]:
+        pieces = self._tokenizer.encode(word, add_special_tokens=False, padding=None, truncation=None).ids
+        return pieces[:_PIECES_OF_A_WORD] or [self._closing]
+
+    def _windows(self, parse: Parse) -> Iterator[_Window]:
+        for first, stop in parse.sentences:
+            words = [
+                self._pieces(" " * (t == first or parse.starts[t] > parse.ends[t - 1]) + parse.words[t])
+                for t in range(first, stop)
+            ]
+            ends = np.cumsum([len(word) for word in words])
+            count = int(np.ceil(ends[-1] / (LONGEST_INPUT - 2 - _PIECES_OF_A_WORD)))
+            cuts = np.searchsorted(ends, np.linspace(0, ends[-1], count + 1), side="right")
+            yield from (words[cuts[part] : cuts[part + 1]] for part in range(count))
+
+    def _run(self, windows: list[_Window]) -> Vectors:
+        ids: list[int] = []
+        positions: list[int] = []
+        sentences: list[int] = []
+        for number, window in enumerate(windows):
+            pieces = [self._opening, *(piece for word in window for piece in word), self._closing]
+            ids += pieces
+            positions += range(len(pieces))
+            sentences += [number] * len(pieces)
+        feed = {"ids": ids, "positions": positions, "sentences": sentences}
+        states = self._session.run(None, {name: np.array(row, np.int64) for name, row in feed.items()})[0][0]
+        is_word = np.array(positions) > 0
+        is_word &= np.append(is_word[1:], False)
+        sizes = np.array([len(word) for window in windows for word in window])
+        means: Vectors = np.add.reduceat(states[is_word], np.cumsum(sizes) - sizes) / sizes[:, None].astype(np.float32)
+        return means
+
+
+def _calls(windows: Iterator[_Window]) -> Iterator[list[_Window]]:
+    call: list[_Window] = []
+    size = 0
+    for window in windows:
+        length = sum(map(len, window))
+        if call and size + length > _PIECES_OF_A_CALL:
+            yield call
+            call, size = [], 0
+        call.append(window)
+        size += length
+    if call:
+        yield call
+
+
+@cache
+def load_encoder(name: str) -> Encoder:
+    return Encoder(name)

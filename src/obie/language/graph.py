@@ -1,0 +1,146 @@
+"""Turns a BERT, RoBERTa or MPNet checkpoint into an int8 ONNX graph, without torch.
+
+Activations are scaled for each token by itself, so one token's outlier costs no other its precision, and
+sentences can share a call. Weights use seven bits, since CPUs without VNNI overflow on eight.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from obie.faults import Fault, ObieError
+
+GRAPH_VERSION = 1
+LONGEST_INPUT = 256
+_FAMILIES = ("bert", "roberta", "mpnet")
+# Every family's names for its weights, as BERT has them.
+_RENAMES = {
+    r"^(bert|roberta|mpnet)\.": "",
+    r"attention\.attn\.q\.": "attention.self.query.",
+    r"attention\.attn\.k\.": "attention.self.key.",
+    r"attention\.attn\.v\.": "attention.self.value.",
+    r"attention\.attn\.o\.": "attention.output.dense.",
+    r"attention\.LayerNorm": "attention.output.LayerNorm",
+    r"\.gamma$": ".weight",
+    r"\.beta$": ".bias",
+}
+
+
+def output_layers(depth: int) -> tuple[int, ...]:
+    return (2, 4, 6, 8, 12)
+
+
+def write_graph(config_file: Path, weights_file: Path, target: Path) -> None:
+    import onnx
+    from safetensors.numpy import load_file
+
+    config = json.loads(config_file.read_bytes())
+    if config.get("model_type") not in _FAMILIES:
+        message = f"An encoder must be of type {', '.join(_FAMILIES)}; this one is {config.get('model_type')}."
+        raise ObieError(Fault("encoder", message))
+    weights = {_bert_name(name): array.astype(np.float32) for name, array in load_file(weights_file).items()}
+    graph = _Graph(config, weights)
+    layers = output_layers(config["num_hidden_layers"])
+    states, bias = [graph.embeddings()], graph.attention_bias()
+    for layer in range(max(layers)):
+        states.append(graph.layer(states[-1], bias, f"encoder.layer.{layer}"))
+    output = graph.node("Concat", *(states[layer] for layer in layers), axis=-1)
+    tensor, kinds = onnx.helper.make_tensor_value_info, onnx.TensorProto
+    inputs = [tensor(name, kinds.INT64, ["pieces"]) for name in ("ids", "positions", "sentences")]
+    outputs = [tensor(output, kinds.FLOAT, [1, "pieces", len(layers) * config["hidden_size"]])]
+    opsets = [onnx.helper.make_opsetid("", 17), onnx.helper.make_opsetid("com.microsoft", 1)]
+    whole = onnx.helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants)
+    onnx.save(onnx.helper.make_model(whole, opset_imports=opsets, ir_version=8), target)
+
+
+def _bert_name(name: str) -> str:
+    for pattern, replacement in _RENAMES.items():
+        name = re.sub(pattern, replacement, name)
+    return name
+
+
+def _relative_buckets(count: int, farthest: int = 128) -> NDArray[np.int64]:
+    """MPNet's bucket for each distance from a query to a key: exact when near, logarithmic beyond."""
+    distances = np.arange(-LONGEST_INPUT, LONGEST_INPUT + 1)
+    half, exact, size = count // 2, count // 4, np.abs(distances)
+    far = exact + (np.log2(np.maximum(size, 1) / exact) / np.log2(farthest / exact) * (half - exact)).astype(np.int64)
+    return (distances > 0) * half + np.where(size < exact, size, np.minimum(far, half - 1))
+
+
+class _Graph:
+    def __init__(self, config: dict[str, Any], weights: dict[str, NDArray[np.float32]]) -> None:
+        self.config, self.weights = config, weights
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def node(self, operator: str, *inputs: str | NDArray[Any] | np.generic, **attributes: Any) -> str:
+        from onnx import helper, numpy_helper
+
+        names = []
+        for given in inputs:
+            if not isinstance(given, str):
+                self.constants.append(numpy_helper.from_array(np.asarray(given), f"constant{len(self.constants)}"))
+            names.append(given if isinstance(given, str) else self.constants[-1].name)
+        output = f"{operator}{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def embeddings(self) -> str:
+        words = self.weights["embeddings.word_embeddings.weight"]
+        positions = self.weights["embeddings.position_embeddings.weight"]
+        if self.config["model_type"] != "bert":
+            positions = positions[self.config["pad_token_id"] + 1 :]
+        if (types := self.weights.get("embeddings.token_type_embeddings.weight")) is not None:
+            positions = positions + types[0]
+        word = self.node("Cast", self.node("Gather", words.astype(np.float16), "ids"), to=1)
+        place = self.node("Gather", positions[:LONGEST_INPUT], "positions")
+        word, place = (self.node("Unsqueeze", part, np.array([0])) for part in (word, place))
+        return self.add_and_normalise(word, place, "embeddings")
+
+    def attention_bias(self) -> str:
+        """Keeps each sentence of a call from seeing the others, and adds MPNet's relative positions."""
+
+        def as_keys_and_queries(name: str) -> tuple[str, str]:
+            keys, queries = (self.node("Reshape", name, np.array(shape)) for shape in ([1, -1], [-1, 1]))
+            return keys, queries
+
+        together = self.node("Equal", *as_keys_and_queries("sentences"))
+        table = self.weights.get("encoder.relative_attention_bias.weight")
+        near: str | NDArray[np.float32] = np.zeros((1, 1, 1, 1), np.float32)
+        if table is not None:
+            distances = self.node("Add", self.node("Sub", *as_keys_and_queries("positions")), np.int64(LONGEST_INPUT))
+            near = self.node("Gather", table[_relative_buckets(len(table))].T[None].copy(), distances, axis=2)
+        return self.node("Where", together, near, np.float32(-1e4))
+
+    def layer(self, state: str, bias: str, name: str) -> str:
+        quantised = self.quantise(state)
+        parts = [self.linear(quantised, f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
+        heads = self.config["num_attention_heads"]
+        attended = self.node("MultiHeadAttention", *parts, "", "", bias, num_heads=heads, domain="com.microsoft")
+        mixed = self.linear(self.quantise(attended), f"{name}.attention.output.dense")
+        state = self.add_and_normalise(mixed, state, f"{name}.attention.output")
+        wide = self.node("Gelu", self.linear(self.quantise(state), f"{name}.intermediate.dense"), domain="com.microsoft")
+        return self.add_and_normalise(self.linear(self.quantise(wide), f"{name}.output.dense"), state, f"{name}.output")
+
+    def quantise(self, state: str) -> tuple[str, str]:
+        largest = self.node("Max", self.node("ReduceMax", self.node("Abs", state), axes=[-1]), np.float32(1e-6))
+        return self.node("QuantizeLinear", self.node("Div", state, largest), np.float32(1 / 127), np.uint8(128)), largest
+
+    def linear(self, quantised: tuple[str, str], name: str) -> str:
+        matrix = self.weights[f"{name}.weight"].T
+        scales = np.maximum(np.abs(matrix).max(axis=0), 1e-9) / 63
+        integers = np.ascontiguousarray(np.rint(matrix / scales).astype(np.int8))
+        operands = quantised[0], integers, np.float32(1 / 127), scales, np.uint8(128)
+        product = self.node("MatMulIntegerToFloat", *operands, domain="com.microsoft")
+        return self.node("Add", self.node("Mul", product, quantised[1]), self.weights[f"{name}.bias"])
+
+    def add_and_normalise(self, state: str, skipped: str, name: str) -> str:
+        scale, shift = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        epsilon = self.config["layer_norm_eps"]
+        return self.node("SkipLayerNormalization", state, skipped, scale, shift, epsilon=epsilon, domain="com.microsoft")

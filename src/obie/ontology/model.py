@@ -1,0 +1,176 @@
+"""An ontology, whatever format it came in."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+from obie.faults import ObieError, did_you_mean
+from obie.ontology.vocabularies import kind_of, local_name
+
+
+@dataclass(frozen=True, slots=True)
+class Class:
+    name: str  # the local name, or "prefix:name" where two terms share one
+    iri: str
+    label: str
+    parents: tuple[str, ...] = ()
+    synonyms: tuple[str, ...] = ()
+    definition: str = ""
+    examples: tuple[str, ...] = ()  # names of its members
+    part_of: tuple[str, ...] = ()
+    disjoint_with: tuple[str, ...] = ()
+    public_parents: tuple[str, ...] = ()  # IRIs such as schema:Event, which are not classes of this ontology
+    narrowed: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a property, and its range for this class
+
+
+@dataclass(frozen=True, slots=True)
+class Property:
+    """A role if its domain is an event; otherwise an attribute if it has a datatype, and a relation if not."""
+
+    name: str
+    iri: str
+    label: str
+    domain: tuple[str, ...] = ()  # any one of these; empty for no constraint
+    range: tuple[str, ...] = ()
+    datatype: str | None = None
+    parents: tuple[str, ...] = ()
+    synonyms: tuple[str, ...] = ()
+    definition: str = ""
+    inverse: str | None = None
+    functional: bool = False
+    symmetric: bool = False
+    transitive: bool = False
+
+
+class Ontology:
+    """Terms are kept in order of name, so the order of a file changes nothing."""
+
+    def __init__(self, classes: Iterable[Class], properties: Iterable[Property]) -> None:
+        self.classes = {term.name: term for term in sorted(classes, key=lambda term: term.name)}
+        self.properties = {term.name: term for term in sorted(properties, key=lambda term: term.name)}
+        self.children: dict[str, list[str]] = {name: [] for name in self.classes}
+        for term in self.classes.values():
+            for parent in term.parents:
+                self.children[parent].append(term.name)
+        self.ancestors = cache(lambda name: _reach(name, lambda step: self.classes[step].parents))
+        """The class and all above it."""
+        self.descendants = cache(lambda name: _reach(name, self.children.__getitem__))
+        """The class and all below it."""
+        self.kinds = cache(self._kinds)
+        self.roles = cache(self._roles)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr((self.classes, self.properties)).encode()).hexdigest()
+
+    @cached_property
+    def events(self) -> tuple[str, ...]:
+        return tuple(name for name in self.classes if self.is_event(name))
+
+    @cached_property
+    def relations(self) -> dict[str, Property]:
+        """The properties that are not only roles; attributes are among them."""
+        return {
+            name: term
+            for name, term in self.properties.items()
+            if not term.domain or not all(map(self.is_event, term.domain))
+        }
+
+    def is_a(self, name: str, *others: str) -> bool:
+        return not self.ancestors(name).isdisjoint(others)
+
+    def is_event(self, name: str) -> bool:
+        return "event" in self.kinds(name)
+
+    def on_one_line(self, first: str, second: str) -> bool:
+        """Whether one class is the other's ancestor, as opposed to its sibling or no relative."""
+        return self.is_a(first, second) or self.is_a(second, first)
+
+    def are_disjoint(self, first: str, second: str) -> bool:
+        return any(
+            self.is_a(other, *self.classes[ancestor].disjoint_with)
+            for one, other in ((first, second), (second, first))
+            for ancestor in self.ancestors(one)
+        )
+
+    def depth(self, name: str) -> int:
+        return len(self.ancestors(name))
+
+    def range_of(self, name: str, subject: str | None = None) -> tuple[str, ...]:
+        """A property's range, as the most specific class of its subject narrows it."""
+        for ancestor in sorted(self.ancestors(subject) if subject else (), key=lambda a: (-self.depth(a), a)):
+            if narrowed := dict(self.classes[ancestor].narrowed).get(name):
+                return narrowed
+        return self.properties[name].range
+
+    def tops(self, kind: str) -> tuple[str, ...]:
+        """The most general classes of a kind: "person", "organisation", "place" or "event"."""
+        return self._tops.get(kind, ())
+
+    def class_named(self, name: str) -> str:
+        return resolve(name, self._class_names, "The ontology has no class")
+
+    def property_named(self, name: str) -> str:
+        return resolve(name, self._property_names, "The ontology has no property")
+
+    def role_named(self, event: str, name: str) -> str:
+        return resolve(name, spellings(self.roles(event).values()), f"{event} has no role")
+
+    @cached_property
+    def _class_names(self) -> dict[str, list[str]]:
+        return spellings(self.classes.values())
+
+    @cached_property
+    def _property_names(self) -> dict[str, list[str]]:
+        return spellings(self.properties.values())
+
+    @cached_property
+    def _tops(self) -> dict[str, tuple[str, ...]]:
+        tops = defaultdict(list)
+        for name, term in self.classes.items():
+            for kind in self.kinds(name).difference(*map(self.kinds, term.parents)):
+                tops[kind].append(name)
+        return {kind: tuple(names) for kind, names in tops.items()}
+
+    def _kinds(self, name: str) -> frozenset[str]:
+        terms = [self.classes[ancestor] for ancestor in self.ancestors(name)]
+        return frozenset(kind for term in terms for iri in (term.iri, *term.public_parents) if (kind := kind_of(iri)))
+
+    def _roles(self, event: str) -> dict[str, Property]:
+        return {name: term for name, term in self.properties.items() if self.is_a(event, *term.domain)}
+
+
+def spellings(terms: Iterable[Class | Property]) -> dict[str, list[str]]:
+    """Each way that a user may write a term, with the terms that it can mean. An exact name means only itself."""
+    found: dict[str, list[str]] = defaultdict(list)
+    terms = list(terms)
+    for term in terms:
+        for spelling in {_folded(term.name), _folded(local_name(term.name)), _folded(term.label), term.iri}:
+            found[spelling].append(term.name)
+    return {**found, **{f"={term.name}": [term.name] for term in terms}}
+
+
+def resolve(name: str, known: dict[str, list[str]], missing: str) -> str:
+    meant = known.get(f"={name}") or known.get(name) or known.get(_folded(name))
+    if not meant:
+        raise ObieError(f'{missing} "{name}".{did_you_mean(name, {n for names in known.values() for n in names})}')
+    if len(meant) > 1:
+        raise ObieError(f'"{name}" could mean {" or ".join(meant)}. Write one of those.')
+    return meant[0]
+
+
+def _folded(name: str) -> str:
+    return "".join(character for character in name.casefold() if character not in " _-")
+
+
+def _reach(start: str, step: Callable[[str], Iterable[str]]) -> frozenset[str]:
+    reached, pending = {start}, [start]
+    while pending:
+        new = set(step(pending.pop())) - reached
+        reached |= new
+        pending.extend(new)
+    return frozenset(reached)
