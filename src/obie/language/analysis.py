@@ -18,11 +18,7 @@ from obie.language.phrases import equivalents
 class Analysis:
     text: str  # of the whole document
     parse: Parse
-    encode: Callable[[Parse], Vectors]
-
-    @cached_property
-    def vectors(self) -> Vectors:
-        return self.encode(self.parse)
+    vectors: Callable[[], Vectors]  # They are large, so they are fetched when wanted and not held here.
 
     @cached_property
     def clauses(self) -> dict[int, Clause]:

@@ -8,10 +8,18 @@ from typing import Any
 
 from obie.language.models import cased_vocabulary, parser_folder
 
-PARTS_OF_SPEECH = ("verb", "noun", "adj")
+PREPOSITIONS = frozenset(
+    {"aboard", "about", "above", "across", "after", "against", "along", "amid", "among", "around", "as", "at"}
+    | {"before", "behind", "below", "beneath", "beside", "between", "beyond", "by", "despite", "during", "following"}
+    | {"for", "from", "in", "including", "inside", "into", "near", "of", "off", "on", "onto", "out", "outside", "over"}
+    | {"per", "since", "through", "throughout", "to", "toward", "towards", "under", "until", "upon", "via", "with"}
+    | {"within", "without"}
+)
+_OWN_PARTICIPLES = frozenset({"burst", "cast", "cut", "hit", "hurt", "let", "put", "read", "run", "set", "shut", "split"})
 # Sentence openings inflate the counts of capitalised forms, so one wins only if its rank is this much better.
 _HANDICAP = 3.0
 _HANDICAP_BESIDE_NAME = 0.4
+_EVERYDAY_RANK = 20_000
 _NATIONALITY_ENDINGS = ("an", "ese")
 
 
@@ -42,6 +50,22 @@ def base_forms(word: str, part_of_speech: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*_table("lemma_exc", part_of_speech).get(word, ()), *known]))
 
 
+def word_forms(word: str) -> frozenset[str]:
+    """A word or phrasal verb as typed, in lower case, and the base forms that it may stand for."""
+    first, space, particle = word.lower().strip().partition(" ")
+    return frozenset(base + space + particle for base in (first, *base_forms(first, "verb"), *base_forms(first, "noun")))
+
+
+def is_participle(word: str) -> bool:
+    """Whether "was" before the word makes a passive."""
+    is_inflected = word.endswith("ed") or any(base != word for base in base_forms(word, "verb"))
+    return word in _OWN_PARTICIPLES or (is_inflected and not word.endswith(("ing", "s")))
+
+
+def is_everyday_word(word: str) -> bool:
+    return _ranks().get(word, _EVERYDAY_RANK) < _EVERYDAY_RANK
+
+
 def usual_form(word: str, beside_name: bool = False) -> str | None:
     """How a lower-case word is usually written in the middle of a sentence."""
     if form := _commonest_forms(_HANDICAP_BESIDE_NAME if beside_name else _HANDICAP).get(word):
@@ -55,9 +79,13 @@ def usual_form(word: str, beside_name: bool = False) -> str | None:
 
 
 @cache
-def _commonest_forms(handicap: float) -> dict[str, str]:
+def _ranks() -> dict[str, int]:
     vocabulary: dict[str, int] = json.loads(cased_vocabulary().read_bytes())["model"]["vocab"]
-    # "Ġ" marks a piece that starts a word.
-    ranks = {piece[1:]: rank for piece, rank in vocabulary.items() if piece[0] == "Ġ"}
+    return {piece[1:]: rank for piece, rank in vocabulary.items() if piece[0] == "Ġ"}  # It marks a word's start.
+
+
+@cache
+def _commonest_forms(handicap: float) -> dict[str, str]:
+    ranks = _ranks()
     ranked = sorted(ranks, key=lambda form: -ranks[form] * (1 if form.islower() else handicap))
     return {form.lower(): form for form in ranked if form.isascii() and form.isalpha()}

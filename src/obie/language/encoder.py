@@ -14,7 +14,7 @@ from obie.language.graph import LONGEST_INPUT
 from obie.language.models import encoder_folder
 from obie.language.parse import Parse
 
-Vectors = NDArray[np.float32]
+Vectors = NDArray[np.float16]
 _PIECES_OF_A_WORD = 12
 _PIECES_OF_A_CALL = 128  # Short sentences share a call: the weights are then read from memory less often.
 
@@ -40,7 +40,7 @@ class Encoder:
         """Calls never span documents, so a document's vectors do not depend on what else is read."""
         with ThreadPoolExecutor(os.cpu_count()) as threads:
             parts = list(threads.map(self._run, _calls(self._windows(parse))))
-        return np.concatenate([np.zeros((0, self.width), np.float32), *parts])
+        return np.concatenate([np.zeros((0, self.width), np.float16), *parts])
 
     def _split(self, word: str) -> Sequence[int]:
         pieces = self._tokenizer.encode(word, add_special_tokens=False, padding=None, truncation=None).ids
@@ -71,7 +71,7 @@ class Encoder:
         is_word = np.array(positions) > 0
         is_word &= np.append(is_word[1:], False)
         sizes = np.array([len(word) for window in windows for word in window])
-        means: Vectors = np.add.reduceat(states[is_word], np.cumsum(sizes) - sizes) / sizes[:, None].astype(np.float32)
+        means: Vectors = (np.add.reduceat(states[is_word], np.cumsum(sizes) - sizes) / sizes[:, None]).astype(np.float16)
         return means
 
 

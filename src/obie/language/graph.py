@@ -18,6 +18,7 @@ from obie.faults import Fault, ObieError
 
 GRAPH_VERSION = 1
 LONGEST_INPUT = 256
+_DEPTH = 2 / 3  # The top layers serve the pretraining task, and tag words no better.
 _FAMILIES = ("bert", "roberta", "mpnet")
 # Every family's names for its weights, as BERT has them.
 _RENAMES = {
@@ -32,10 +33,6 @@ _RENAMES = {
 }
 
 
-def output_layers(depth: int) -> tuple[int, ...]:
-    return (2, 4, 6, 8, 12)
-
-
 def write_graph(config_file: Path, weights_file: Path, target: Path) -> None:
     import onnx
     from safetensors.numpy import load_file
@@ -46,14 +43,12 @@ def write_graph(config_file: Path, weights_file: Path, target: Path) -> None:
         raise ObieError(Fault("encoder", message))
     weights = {_bert_name(name): array.astype(np.float32) for name, array in load_file(weights_file).items()}
     graph = _Graph(config, weights)
-    layers = output_layers(config["num_hidden_layers"])
-    states, bias = [graph.embeddings()], graph.attention_bias()
-    for layer in range(max(layers)):
-        states.append(graph.layer(states[-1], bias, f"encoder.layer.{layer}"))
-    output = graph.node("Concat", *(states[layer] for layer in layers), axis=-1)
+    state, bias = graph.embeddings(), graph.attention_bias()
+    for layer in range(round(_DEPTH * config["num_hidden_layers"])):
+        state = graph.layer(state, bias, f"encoder.layer.{layer}")
     tensor, kinds = onnx.helper.make_tensor_value_info, onnx.TensorProto
     inputs = [tensor(name, kinds.INT64, ["pieces"]) for name in ("ids", "positions", "sentences")]
-    outputs = [tensor(output, kinds.FLOAT, [1, "pieces", len(layers) * config["hidden_size"]])]
+    outputs = [tensor(state, kinds.FLOAT, [1, "pieces", config["hidden_size"]])]
     opsets = [onnx.helper.make_opsetid("", 17), onnx.helper.make_opsetid("com.microsoft", 1)]
     whole = onnx.helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants)
     onnx.save(onnx.helper.make_model(whole, opset_imports=opsets, ir_version=8), target)

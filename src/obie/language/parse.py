@@ -53,6 +53,14 @@ class Parse:
             labels[first:stop] = [label] * (stop - first)
         return labels
 
+    @cached_property
+    def name_runs(self) -> dict[int, Tokens]:
+        """For each token in a named entity, all of that entity."""
+        return {token: (first, stop) for first, stop, _ in self.names for token in range(first, stop)}
+
+    def term(self, tokens: Tokens) -> str:
+        return " ".join(self.lowers[tokens[0] : tokens[1]])
+
     def sentence_of(self, token: int) -> int:
         return bisect_right(self.sentence_starts, token) - 1
 

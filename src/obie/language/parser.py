@@ -20,8 +20,8 @@ VERSION = f"{PARSER_VERSION}-1"
 """Stored parses of another version are made again. Raise it with any change that alters a parse."""
 
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x00-\x08\x0e-\x1f\x7f]")
-# The tokenizer takes quadratic time on a long run without white space, such as an embedded image.
-_CHUNK = re.compile(r"\S{1,120}")
+# Brackets part words, as in "(ZDV)-induced". The tokenizer takes quadratic time on a long run, so that is cut too.
+_CHUNK = re.compile(r"[()\[\]]|(?<=[)\]])[-/]|[^\s()\[\]]{1,120}")
 
 
 @cache

@@ -1,0 +1,92 @@
+"""The committee that decides every kind of candidate: mentions, triggers, roles, relations and slot fillers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from obie.domain.network import Floats, Inputs, Network, log_probabilities
+
+NOTHING = ""
+"""Every committee's first label."""
+JUDGE, ELSEWHERE = "encoder", "rest of the document"
+_STRONGEST_VOTE = 9
+_PRIOR_COUNT = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    inputs: Inputs
+    groups: NDArray[np.intp]  # Candidates of one group, such as a term's places in a document, support each other.
+    possible: NDArray[np.bool_]  # [candidates, labels]: what the ontology allows
+    cues: Mapping[str, Sequence[tuple[int, str]]] = field(default_factory=dict)  # by member: a candidate and its cue
+    hints: Mapping[str, Floats] = field(default_factory=dict)  # by member: log odds from an earlier model
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How often each cue, such as a term or a pattern, had each label."""
+
+    cues: tuple[str, ...]
+    counts: Floats  # [cues, labels]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {cue: row for row, cue in enumerate(self.cues)}
+
+    @cached_property
+    def fruitful(self) -> frozenset[str]:
+        """The cues that were ever anything."""
+        return frozenset(self.cues[row] for row in np.flatnonzero(self.counts[:, 1:].any(axis=1)))
+
+    def of(self, cues: Sequence[str]) -> Floats:
+        rows = np.array([self.rows.get(cue, -1) for cue in cues], np.intp)
+        counts = np.zeros((len(rows), self.counts.shape[1]), np.float32)
+        counts[rows >= 0] = self.counts[rows[rows >= 0]]
+        return counts
+
+
+@dataclass(frozen=True, slots=True)
+class Committee:
+    labels: tuple[str, ...]
+    examples: Floats  # how many it has seen of each label
+    judges: tuple[Network, ...]
+    tallies: Mapping[str, Tally]
+    members: tuple[str, ...]
+    weights: Floats  # [members, labels]
+    bias: Floats
+    threshold: float
+
+    def votes(self, candidates: Candidates) -> dict[str, Floats]:
+        counts = {member: self.tallies[member].of([cue for _, cue in cues]) for member, cues in candidates.cues.items()}
+        return cast_votes(candidates, log_probabilities(self.judges, candidates.inputs), counts, self.examples)
+
+    def decide(self, candidates: Candidates, votes: Mapping[str, Floats] | None = None) -> Floats:
+        """The probability of each label for each candidate."""
+        if not len(candidates.inputs):
+            return np.zeros((0, len(self.labels)), np.float32)
+        votes = votes or self.votes(candidates)
+        logits = self.bias + sum(votes[member] * weights for member, weights in zip(self.members, self.weights, strict=True))
+        probabilities: Floats = softmax(np.where(candidates.possible, logits, -1e9), axis=1)
+        return probabilities
+
+
+def cast_votes(candidates: Candidates, judged: Floats, counts: Mapping[str, Floats], examples: Floats) -> dict[str, Floats]:
+    """Each member's log odds for each label against nothing. A member with no opinion votes 0."""
+    floored = np.maximum(judged, -_STRONGEST_VOTE)
+    votes = {JUDGE: floored - floored[:, :1], **candidates.hints}
+    best = np.full((candidates.groups.max() + 1, judged.shape[1]), -np.inf, np.float32)
+    np.maximum.at(best, candidates.groups, votes[JUDGE])
+    votes[ELSEWHERE] = best[candidates.groups]
+    prior = (examples + 1) / (examples + 1).sum()
+    for member, cues in candidates.cues.items():
+        lift = np.log1p(counts[member] / (_PRIOR_COUNT * prior))
+        strongest = np.full_like(judged, -np.inf)
+        np.maximum.at(strongest, np.array([row for row, _ in cues], np.intp), lift - lift[:, :1])
+        votes[member] = np.where(np.isfinite(strongest), strongest, 0)
+    return votes

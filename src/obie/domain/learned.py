@@ -1,0 +1,65 @@
+"""All that is learned from labels, and the domain that it is part of."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from obie.domain.committee import Committee
+from obie.domain.lexicon import Lexicon
+from obie.domain.network import Network, Scaler
+from obie.domain.rules import Rule
+from obie.ontology import Ontology
+
+Words = tuple[str, ...]
+
+MENTION, TRIGGER, PARTICIPANT, TIME = "mention", "trigger", "participant", "time"
+"""The kinds of span. A participant is a role's filler, where the labels give no other mentions."""
+ROLE, RELATION, REALIS = "role", "relation", "realis"
+FILLER, FILLER_INCIDENT, INCIDENT = "filler", "filler's incident", "incident"
+
+
+@dataclass(frozen=True, slots=True)
+class InducedRule:
+    """A pattern with one slot, as AutoSlog makes them, and its record on the labels."""
+
+    task: str
+    place: str  # the trigger's lemma and the slot's relation to it: "kidnap/object"
+    label: str  # a class or a role
+    event: str | None
+    pattern: str  # as a rule's `pattern:` has it
+    right: int
+    matched: int
+
+
+@dataclass(frozen=True)
+class Learned:
+    scaler: Scaler | None = None
+    taggers: Mapping[str, tuple[Network, ...]] = field(default_factory=dict)  # by kind of span
+    committees: Mapping[str, Committee] = field(default_factory=dict)  # by task
+    rules: tuple[InducedRule, ...] = ()
+    terms: tuple[tuple[str, str], ...] = ()  # a class and a term, from labels too partial to train a committee
+    aliases: tuple[tuple[Words, Words], ...] = ()  # two names of one thing
+    telling_roles: tuple[str, ...] = ()  # roles whose different fillers mean different incidents
+    nested: tuple[str, ...] = ()  # the kinds of span that may lie inside one another
+    relation_reach: int = 0  # how many sentences may part a relation's ends
+
+    @cached_property
+    def aliases_by_name(self) -> dict[Words, list[Words]]:
+        others: dict[Words, list[Words]] = {}
+        for name, other in (*self.aliases, *(pair[::-1] for pair in self.aliases)):
+            others.setdefault(name, []).append(other)
+        return others
+
+    @cached_property
+    def rules_by_place(self) -> dict[tuple[str, str, str], InducedRule]:
+        return {(rule.task, rule.place, rule.label): rule for rule in self.rules}
+
+
+@dataclass(frozen=True)
+class Domain:
+    ontology: Ontology
+    lexicon: Lexicon
+    rules: tuple[Rule, ...] = ()
+    learned: Learned = field(default_factory=Learned)

@@ -1,0 +1,1 @@
+"""Extraction: a pure function of a document's analysis and the domain."""

@@ -1,0 +1,140 @@
+"""What has been found in a section so far. Each stage and each rule reads it and adds to it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from obie.annotations import Argument, Event, Evidence, Mention, Relation, Span
+from obie.domain.learned import Domain
+from obie.extraction.features import Features, make_table
+from obie.extraction.names import find_names
+from obie.language.analysis import Analysis
+from obie.language.parse import Tokens
+from obie.language.realis import is_denied, stance_of
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    tokens: Tokens
+    type: str | None
+    confidence: float
+    origin: str
+    is_seed: bool = False
+
+
+class Chart:
+    def __init__(self, analysis: Analysis, domain: Domain, watched: Span | None = None) -> None:
+        self.analysis, self.parse, self.domain, self.ontology = analysis, analysis.parse, domain, domain.ontology
+        scaler = domain.learned.scaler
+        self.features = Features(analysis, make_table(analysis, scaler)) if scaler else None
+        self.terms = list(domain.lexicon.matches(self.parse))
+        self.mentions: dict[Tokens, Proposal] = {}
+        self.names = list(find_names(self.parse))
+        self.name_at = {token: name for name in self.names for token in range(*name.tokens)}.get
+        self.triggers: dict[Tokens, Proposal] = {}
+        self.ruled: set[Tokens] = set()  # the triggers that a user's rule matched
+        self.realis: dict[Tokens, str] = {}
+        self.arguments: dict[Tokens, dict[tuple[str, Tokens], Proposal]] = {}  # by trigger, then role and filler
+        self.relations: dict[tuple[str, Tokens, Tokens], tuple[Proposal, int]] = {}  # with the word that states it
+        self.notes: list[str] = []
+        self.watched = watched and self.parse.tokens_at(watched.start, watched.end)
+        self._mentions_at: dict[int, set[Tokens]] = {}
+        self._triggers_at: dict[int, Tokens] = {}
+
+    def watches(self, *runs: Tokens) -> bool:
+        return any(self.watched and first < self.watched[1] and self.watched[0] < stop for first, stop in runs)
+
+    def note(self, tokens: Tokens, message: str) -> None:
+        """Keeps the reason for a decision, if it concerns the span that is being explained."""
+        if self.watches(tokens) and (note := f'"{self.analysis.span(tokens).text}": {message}') not in self.notes:
+            self.notes.append(note)
+
+    def mention_at(self, token: int) -> Proposal | None:
+        """The surest typed mention that the token is part of, those that it heads first."""
+        typed = [self.mentions[tokens] for tokens in sorted(self._mentions_at.get(token, ())) if self.mentions[tokens].type]
+        return max(typed, key=lambda m: (self.parse.head_of(m.tokens) == token, m.confidence), default=None)
+
+    def trigger_at(self, token: int) -> Proposal | None:
+        return self.triggers[self._triggers_at[token]] if token in self._triggers_at else None
+
+    def add_mention(self, new: Proposal, *, may_overlap: bool = False, overrules: bool = False) -> Tokens:
+        """Adds a mention, or refines the one with its head. Returns the tokens of the one that now stands for it."""
+        if new.type is None:
+            self.mentions.setdefault(new.tokens, new)
+            return new.tokens
+        head = self.parse.head_of(new.tokens)
+        old = self.mentions.get(new.tokens) or (None if may_overlap else self.mention_at(head))
+        if old and old.type and (old.tokens == new.tokens or (self.parse.head_of(old.tokens) == head and not overrules)):
+            self.mentions[old.tokens] = self._joined(old, new)
+            return old.tokens
+        rivals = {tokens for token in range(*new.tokens) for tokens in self._mentions_at.get(token, ())}
+        # A rule's mention may hold others, as "Bank of Leeds" holds "Leeds".
+        if rivals and not may_overlap and not (overrules and all(new.tokens[0] <= a and b <= new.tokens[1] for a, b in rivals)):
+            self.note(new.tokens, f'{new.origin} gives way to "{self.analysis.span(min(rivals)).text}", which overlaps it.')
+            return min(rivals)
+        self.mentions[new.tokens] = new
+        for token in range(*new.tokens):
+            self._mentions_at.setdefault(token, set()).add(new.tokens)
+        return new.tokens
+
+    def add_trigger(self, new: Proposal) -> Tokens | None:
+        """Returns the trigger's tokens, or None if they stay a surer trigger of an unrelated event."""
+        old = next(filter(None, map(self.trigger_at, range(*new.tokens))), None)
+        kept = self._joined(old, new) if old else new
+        self.triggers[kept.tokens] = kept
+        self._triggers_at.update(dict.fromkeys(range(*kept.tokens), kept.tokens))
+        return kept.tokens if self.ontology.is_a(kept.type or "", new.type or "") else None
+
+    def add_argument(self, trigger: Tokens, role: str, filler: Tokens, confidence: float, origin: str) -> None:
+        arguments = self.arguments.setdefault(trigger, {})
+        if (role, filler) not in arguments or confidence > arguments[role, filler].confidence:
+            arguments[role, filler] = Proposal(filler, role, confidence, origin)
+
+    def add_relation(self, relation: Proposal, subject: Tokens, object_: Tokens) -> None:
+        """The proposal's tokens are the words that state the relation."""
+        key = relation.type or "", subject, object_
+        if subject != object_ and (key not in self.relations or relation.confidence > self.relations[key][0].confidence):
+            self.relations[key] = relation, self.parse.head_of(relation.tokens)
+
+    def found(self) -> tuple[list[Mention], list[Event], list[Relation]]:
+        mentions = {tokens: self._mention(self.mentions[tokens]) for tokens in sorted(self.mentions)}
+        events = [self._event(self.triggers[tokens], mentions) for tokens in sorted(self.triggers)]
+        relations = []
+        for (type_, subject, object_), (relation, word) in sorted(self.relations.items(), key=lambda item: item[0][1:]):
+            stance, evidence = stance_of(self.parse, word), self.evidence(relation.origin, subject[0], object_[0])
+            ends = mentions[subject], mentions[object_]
+            is_unreal = stance.modality in ("hypothetical", "attempted")
+            relations.append(Relation(type_, *ends, relation.confidence, evidence, stance.negated, is_unreal))
+        return list(mentions.values()), events, relations
+
+    def evidence(self, origin: str, *tokens: int) -> Evidence:
+        """The sentence, or run of sentences, that holds the tokens."""
+        first, last = self.analysis.sentence(min(tokens)), self.analysis.sentence(max(tokens))
+        return Evidence(first if first is last else Span(first.start, last.end, self.analysis.text[first.start : last.end]), origin)
+
+    def _joined(self, old: Proposal, new: Proposal) -> Proposal:
+        """The more specific of two relatives, or the surer of two rivals."""
+        assert old.type and new.type
+        surer, other = (new, old) if new.confidence > old.confidence else (old, new)
+        if old.type == new.type:
+            return replace(surer, tokens=old.tokens)
+        if self.ontology.on_one_line(old.type, new.type):
+            return replace(new if self.ontology.is_a(new.type, old.type) else old, tokens=old.tokens)
+        self.note(other.tokens, f"{other.type} ({other.origin}) gives way to {surer.type}, which is surer.")
+        return replace(surer, tokens=old.tokens)
+
+    def _mention(self, found: Proposal) -> Mention:
+        negated = is_denied(self.parse, self.parse.head_of(found.tokens))
+        evidence = self.evidence(found.origin, found.tokens[0])
+        return Mention(self.analysis.span(found.tokens), found.type, found.confidence, evidence, negated)
+
+    def _event(self, trigger: Proposal, mentions: dict[Tokens, Mention]) -> Event:
+        assert trigger.type
+        arguments = tuple(
+            Argument(role, mentions[filler], argument.confidence, self.evidence(argument.origin, trigger.tokens[0], filler[0]))
+            for (role, filler), argument in sorted(self.arguments.get(trigger.tokens, {}).items(), key=lambda a: a[0][::-1])
+            if role in self.ontology.roles(trigger.type)
+        )
+        realis = self.realis.get(trigger.tokens) or stance_of(self.parse, self.parse.head_of(trigger.tokens)).realis
+        evidence = self.evidence(trigger.origin, trigger.tokens[0])
+        return Event(trigger.type, self.analysis.span(trigger.tokens), arguments, realis, trigger.confidence, evidence)

@@ -1,0 +1,124 @@
+"""Whether a phrase can fill a slot, and as what."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from obie.extraction.chart import Chart, Proposal
+from obie.extraction.names import SHAKY
+from obie.language.parse import Tokens
+from obie.language.phrases import equivalents, is_pronoun, phrase_of
+from obie.ontology.vocabularies import DATATYPES
+
+_VALUE_LABELS = {
+    "date": ("DATE",),
+    "time": ("TIME", "DATE"),
+    "duration": ("DATE", "TIME"),
+    "integer": ("CARDINAL",),
+    "number": ("CARDINAL", "QUANTITY", "MONEY", "PERCENT"),
+    "money": ("MONEY",),
+    "percentage": ("PERCENT",),
+}
+_CURRENCY_SIGNS = frozenset("$£€¥")
+SURE, LIKELY, UNKNOWN, UNUSUAL = 1.0, 0.95, 0.85, 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    tokens: Tokens
+    type: str | None
+    strength: float  # what a rule's confidence is multiplied by
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    hard: Sequence[str] = ()  # It must be known to be one of these.
+    soft: Sequence[str] = ()  # It usually is.
+    range: Sequence[str] = ()  # The ontology's own: it must not be known to be anything else.
+
+    def __str__(self) -> str:
+        return " or ".join(self.hard or self.range)
+
+
+def best_fit(chart: Chart, head: int, constraint: Constraint) -> Fit | None:
+    """Of a phrase and those that stand for it, the one that fits best; a name before a description."""
+    fits = [fit for other in equivalents(chart.parse, head) if (fit := fit_of(chart, other, constraint))]
+    return max(fits, key=lambda fit: (fit.strength > UNKNOWN, bool(chart.name_at(fit.tokens[0]))), default=None)
+
+
+def fit_of(chart: Chart, head: int, constraint: Constraint) -> Fit | None:
+    fit = _as_one_of(chart, head, constraint.hard) if constraint.hard else _plain(chart, head)
+    if fit and constraint.range:
+        if not (ranged := _as_one_of(chart, head, constraint.range)):
+            return _as_unknown(chart, fit, constraint.range)
+        is_finer = fit.type and ranged.type and chart.ontology.is_a(fit.type, ranged.type)
+        fit = fit if is_finer else ranged
+    if fit and constraint.soft:
+        return _as_one_of(chart, head, constraint.soft) or replace(fit, strength=UNUSUAL if fit.type else UNKNOWN)
+    return fit
+
+
+def enter(chart: Chart, fit: Fit, confidence: float, origin: str) -> Tokens:
+    """Makes a filler a mention, or refines the mention's class, and returns its tokens."""
+    old = chart.mentions.get(fit.tokens)
+    if old and old.type == fit.type:
+        return fit.tokens
+    is_event = fit.type and chart.ontology.is_event(fit.type)
+    return chart.add_mention(Proposal(fit.tokens, None if is_event else fit.type, confidence, origin), overrules=True)
+
+
+def _plain(chart: Chart, head: int) -> Fit:
+    if mention := chart.mention_at(head):
+        return Fit(mention.tokens, mention.type, SURE)
+    if name := chart.name_at(head):
+        return Fit(name.tokens, None, SURE)
+    first, stop = phrase_of(chart.parse, head)
+    while first < head and chart.parse.name_labels[first] == "CARDINAL" and chart.parse.words[first + 1] != "-":
+        first += 1  # In "about 4,000 kettles", the count is not part of what the thing is called.
+    return Fit(_value_at(chart, head) or (first, stop), None, SURE)
+
+
+def _as_one_of(chart: Chart, head: int, classes: Sequence[str]) -> Fit | None:
+    """A class is met by itself, by its descendants and by its ancestors, never by its siblings."""
+    ontology = chart.ontology
+    for datatype in (name for name in classes if name in DATATYPES):
+        if datatype not in _VALUE_LABELS:
+            return replace(_plain(chart, head), type=None)
+        if tokens := _value_at(chart, head, _VALUE_LABELS[datatype]):
+            return Fit(tokens, None, SURE)
+    classes = [name for name in classes if name in ontology.classes]
+    mention = chart.mention_at(head)
+    for known in filter(None, (mention, chart.trigger_at(head))):
+        assert known.type
+        if ontology.is_a(known.type, *classes):
+            return Fit(known.tokens, known.type, SURE)
+        if below := [name for name in classes if ontology.is_a(name, known.type)]:
+            return Fit(known.tokens, below[0] if len(below) == 1 else known.type, LIKELY)
+    if (name := chart.name_at(head)) and not (mention and mention.confidence >= SHAKY):
+        alike = [other for other in classes if name.kind in ontology.kinds(other)]
+        is_open = not name.kind or name.confidence < SHAKY
+        if named := alike or [other for other in classes if is_open and ontology.kinds(other) - {"event"}]:
+            return Fit(name.tokens, named[0] if len(named) == 1 else None, LIKELY if alike else UNKNOWN)
+    return None
+
+
+def _as_unknown(chart: Chart, fit: Fit, range_: Sequence[str]) -> Fit | None:
+    """A phrase that nothing is known of takes the role's class, unless that class is one of people or names."""
+    head = chart.parse.head_of(fit.tokens)
+    is_known = chart.mention_at(head) or chart.trigger_at(head) or _value_at(chart, head)
+    if is_known or range_[0] in DATATYPES:
+        return None
+    if is_pronoun(chart.parse, fit.tokens):
+        return replace(fit, strength=UNKNOWN)
+    if all(chart.ontology.kinds(name) & {"place", "organisation"} for name in range_) and not chart.name_at(head):
+        return None
+    return Fit(fit.tokens, range_[0] if len(range_) == 1 else None, UNKNOWN)
+
+
+def _value_at(chart: Chart, token: int, labels: Sequence[str] = _VALUE_LABELS["number"] + _VALUE_LABELS["time"]) -> Tokens | None:
+    parse = chart.parse
+    first, stop = parse.name_runs.get(token, (token, token + 1))
+    has_sign = first > 0 and parse.words[first - 1][-1] in _CURRENCY_SIGNS
+    label = "MONEY" if has_sign else parse.name_labels[token] or ("CARDINAL" if parse.pos[token] == "NUM" else "")
+    return (first - has_sign, stop) if label in labels else None

@@ -1,0 +1,185 @@
+"""How tokens, spans, pairs of spans and whole sections look to a network."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from obie.domain.network import Inputs, Scaler
+from obie.language.analysis import Analysis
+from obie.language.parse import Parse, Tokens
+from obie.language.realis import stance_of
+
+Pair = tuple[Tokens, Tokens]
+_NOTHING = (0, 1)
+_LONGEST_PATH = 5
+
+
+def table_size(parse: Parse) -> int:
+    return 1 + len(parse) + len(parse.sentences) + 1
+
+
+def make_table(analysis: Analysis, scaler: Scaler) -> NDArray[np.int8]:
+    """A row of zeros, a row for each token, one for each sentence and one for the section."""
+    parse, tokens = analysis.parse, scaler.standardise(analysis.vectors())
+    sentences = np.add.reduceat(tokens, parse.sentence_starts) / np.diff([*parse.sentence_starts, len(parse)])[:, None]
+    # Means vary less than tokens do, so they are stretched to weigh about the same.
+    wholes = np.concatenate([2 * sentences, 3 * tokens.mean(axis=0, keepdims=True)], dtype=np.float32)
+    return Scaler.to_table(np.concatenate([np.zeros_like(tokens[:1]), tokens, wholes]))
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    analysis: Analysis
+    table: NDArray[np.int8]
+
+    def tokens(self) -> Inputs:
+        parse = self.analysis.parse
+        places = [(token, sentence) for sentence in parse.sentences for token in range(*sentence)]
+        views = [[_row(token + step, sentence) for step in (0, -1, 1)] for token, sentence in places]
+        return Inputs.of(self.table, views, (_token_features(parse, *place) for place in places))
+
+    def spans(self, spans: Sequence[Tokens]) -> Inputs:
+        parse, views = self.analysis.parse, []
+        for first, stop in spans:
+            sentence = parse.sentences[parse.sentence_of(first)]
+            edges = (_row(token, sentence) for token in (first, stop - 1, first - 1, stop))
+            views.append([(first + 1, stop + 1), *edges, self._sentence_row(first)])
+        return Inputs.of(self.table, views, map(self._span_features, spans))
+
+    def fillers(self, spans: Sequence[Tokens]) -> Inputs:
+        """A slot's filler is told by what is said of it and by what the whole report is about."""
+        parse, views, features = self.analysis.parse, [], []
+        for span in spans:
+            head, sentence = parse.head_of(span), parse.sentences[parse.sentence_of(span[0])]
+            governors = [clause.predicate for clause, _ in self.analysis.governors.get(head, ())] or [parse.heads[head]]
+            words = (_row(token, sentence) for token in (span[0], head, governors[0]))
+            views.append([(span[0] + 1, span[1] + 1), *words, self._sentence_row(head), self._section_row()])
+            place = [f"sentence={min(parse.sentence_of(head), 12).bit_length()}", stance_of(parse, governors[0]).realis]
+            features.append([*self._span_features(span), *place, *_ancestors(parse, head)])
+        return Inputs.of(self.table, views, features)
+
+    def pairs(self, pairs: Sequence[Pair], types: Sequence[tuple[str, str]]) -> Inputs:
+        views = []
+        for one, other in pairs:
+            left, right = sorted((one, other))
+            between = (left[1] + 1, right[0] + 1) if 0 < right[0] - left[1] <= 12 else _NOTHING
+            before = (other[0], other[0] + 1)
+            views.append([(one[0] + 1, one[1] + 1), (other[0] + 1, other[1] + 1), between, before])
+        return Inputs.of(self.table, views, (self._pair_features(*pair, *kinds) for pair, kinds in zip(pairs, types, strict=True)))
+
+    def section(self) -> Inputs:
+        parse = self.analysis.parse
+        words = {lemma for lemma, pos in zip(parse.lemmas, parse.pos, strict=True) if pos in ("VERB", "NOUN", "ADJ")}
+        return Inputs.of(self.table, [[self._section_row(), self._sentence_row(0)]], [sorted(words)])
+
+    def _sentence_row(self, token: int) -> Tokens:
+        row = 1 + len(self.analysis.parse) + self.analysis.parse.sentence_of(token)
+        return row, row + 1
+
+    def _section_row(self) -> Tokens:
+        return len(self.table) - 1, len(self.table)
+
+    def _span_features(self, span: Tokens) -> list[str]:
+        parse, (first, stop) = self.analysis.parse, span
+        head = parse.head_of(span)
+        before, after = (first - 1 if first else stop - 1), min(stop, len(parse) - 1)
+        return [
+            f"term={parse.term(span)}",
+            f"head={parse.lemmas[head]}",
+            f"length={min(stop - first, 6)}",
+            f"tags={' '.join(parse.tags[first:stop][:5])}",
+            f"shape={_shape(parse.words[first])} {_shape(parse.words[stop - 1])}",
+            f"name={parse.name_labels[head]} {parse.name_labels[before] == parse.name_labels[first]}",
+            f"dep={parse.deps[head]}",
+            f"stance={stance_of(parse, head)}",
+            f"before={parse.lemmas[before]}",
+            f"after={parse.lemmas[after]}",
+            f"edge={parse.tags[before]} {parse.deps[before]} {parse.tags[first]}",
+            f"close={parse.tags[stop - 1]} {parse.tags[after]} {parse.lowers[after] == 'of'}",
+            *(f"word={lemma}" for lemma in parse.lemmas[first:stop]),
+            *(f"child={parse.deps[c]} {parse.lemmas[c]}" for c in parse.children[head] if not first <= c < stop),
+            *(f"place={place}" for place in places_of(self.analysis, head)),
+        ]
+
+    def _pair_features(self, one: Tokens, other: Tokens, one_type: str, other_type: str) -> list[str]:
+        parse = self.analysis.parse
+        head, other_head = parse.head_of(one), parse.head_of(other)
+        gap = max(other[0] - one[1], one[0] - other[1], 0)
+        distance, route = f"{one < other} {gap.bit_length()}", _path(parse, head, other_head)
+        left, right = sorted((one, other))
+        return [
+            f"types={one_type} {other_type}",
+            f"distance={distance}",
+            f"distance={distance} {one_type} {other_type}",
+            f"sentences={min(abs(parse.sentence_of(head) - parse.sentence_of(other_head)), 3)}",
+            f"path={route}",
+            f"path={route} {one_type} {other_type}",
+            f"one={parse.lemmas[head]}",
+            f"one={parse.lemmas[head]} {route}",
+            f"other={parse.lemmas[other_head]}",
+            f"before={parse.lowers[other[0] - 1]} {other_type}",
+            *(f"between={lemma}" for lemma in parse.lemmas[left[1] : right[0]] if gap <= 8),
+        ]
+
+
+def places_of(analysis: Analysis, head: int) -> list[str]:
+    """AutoSlog's patterns for a phrase, each a predicate and the phrase's relation to it: "kidnap/object"."""
+    found = (f"{clause.lemma}/{link.relation}" for clause, link in analysis.governors.get(head, ()) if not link.loose)
+    return list(dict.fromkeys(found))
+
+
+def _row(token: int, sentence: Tokens) -> Tokens:
+    return (token + 1, token + 2) if sentence[0] <= token < sentence[1] else _NOTHING
+
+
+@lru_cache(maxsize=1 << 16)
+def _shape(word: str) -> str:
+    return re.sub(r"(.)\1\1+", r"\1\1", "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word))
+
+
+def _token_features(parse: Parse, token: int, sentence: Tokens) -> list[str]:
+    word, tag, dep = parse.lowers[token], parse.tags[token], parse.deps[token]
+    features = [
+        f"word={word}",
+        f"lemma={parse.lemmas[token]}",
+        f"suffix={word[-3:]}",
+        f"ending={word[-4:]}",
+        f"prefix={word[:4]}",
+        f"shape={_shape(parse.words[token])}",
+        f"tag={tag}",
+        f"dep={dep}",
+        f"head={dep} {parse.lemmas[parse.heads[token]]}",
+        f"name={parse.name_labels[token]}",
+        *(f"child={parse.deps[child]} {parse.lemmas[child]}" for child in parse.children[token]),
+    ]
+    for step in (-2, -1, 1, 2):
+        if sentence[0] <= token + step < sentence[1]:
+            features += f"{step}={parse.lemmas[token + step]}", f"{step} tags={parse.tags[token + step]} {tag}"
+    return features
+
+
+def _line_up(parse: Parse, token: int) -> list[int]:
+    """The token and those above it, as far as a path can reach."""
+    line = [token]
+    while len(line) <= _LONGEST_PATH and parse.heads[line[-1]] != line[-1]:
+        line.append(parse.heads[line[-1]])
+    return line
+
+
+def _ancestors(parse: Parse, token: int) -> list[str]:
+    return [f"above={parse.lemmas[above]}" for above in _line_up(parse, token)[1:] if parse.pos[above] != "ADP"]
+
+
+def _path(parse: Parse, start: int, end: int) -> str:
+    up, down = _line_up(parse, start), _line_up(parse, end)
+    top = next((token for token in up if token in down), None)
+    if top is None or up.index(top) + down.index(top) > _LONGEST_PATH:
+        return "far"
+    steps = [[parse.lowers[t] if parse.pos[t] == "ADP" else parse.deps[t] for t in line[: line.index(top)]] for line in (up, down)]
+    return f"{'<'.join(steps[0])}^{'>'.join(steps[1][::-1])}"

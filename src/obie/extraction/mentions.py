@@ -1,0 +1,97 @@
+"""Mentions from the lexicon, from names and from the span model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from obie.domain.learned import MENTION
+from obie.domain.lexicon import Entry
+from obie.extraction.chart import Chart, Proposal
+from obie.extraction.spans import decide_spans
+from obie.extraction.variants import name_words, shortens
+from obie.language.dictionary import known_words
+from obie.language.parse import Tokens
+from obie.language.phrases import NOUNS, appositives, is_pronoun, phrase_of
+
+_HEARSAY = 0.95  # what is left of a class's confidence when it passes to another phrase
+
+
+def find_mentions(chart: Chart) -> None:
+    terms = list(_from_lexicon(chart))
+    proposals = [*terms, *_from_names(chart, terms)]
+    proposals += list(_name_variants(chart, proposals))
+    may_overlap = MENTION in chart.domain.learned.nested
+    for proposal in decide_spans(chart, MENTION, proposals):
+        if is_pronoun(chart.parse, proposal.tokens) and chart.parse.tags[proposal.tokens[0]].startswith("PRP"):
+            chart.note(proposal.tokens, "a pronoun is never a typed mention.")
+        else:
+            chart.add_mention(proposal, may_overlap=may_overlap)
+
+
+def _from_lexicon(chart: Chart) -> Iterator[Proposal]:
+    # Of the terms that end at one word, the longest says most: "machine gun" outranks "gun".
+    first_of = {stop: first for (first, stop), entry in sorted(chart.terms, key=lambda t: -t[0][0]) if not entry.is_trigger}
+    for tokens, entry in chart.terms:
+        if not entry.is_trigger and first_of[tokens[1]] == tokens[0] and (whole := _phrase(chart, tokens, entry)):
+            yield Proposal(whole, entry.meaning, entry.confidence, str(entry), is_seed=entry.source == "seed")
+
+
+def _phrase(chart: Chart, tokens: Tokens, entry: Entry) -> Tokens | None:
+    """Heads are matched from the right: a "car bomb" is a bomb, a "bomb squad" is not."""
+    parse, (first, stop), last = chart.parse, tokens, tokens[1] - 1
+    if entry.is_name:
+        return tokens
+    if named := chart.name_at(last):
+        name = named.tokens
+        ends_name = name_words(parse.words[name[0] : stop]) == name_words(parse.words[name[0] : name[1]])
+        if ends_name or parse.lowers[stop : stop + 1] == ["of"]:  # "Bank of Spain"
+            return min(first, name[0]), name[1]
+    if parse.pos[last] not in NOUNS and stop - first == 1 and parse.lemmas[last] in known_words("verb"):
+        chart.note(tokens, f"matches the {entry}, but is not a noun here.")
+        return None
+    governor = parse.heads[last]
+    is_modifier = parse.deps[last] in ("compound", "nmod", "amod") and governor >= stop
+    is_title = is_modifier and chart.name_at(governor) and not named  # "carmaker Norvane"
+    if is_modifier and not is_title and parse.lemmas[last] in known_words("noun"):
+        chart.note(tokens, f'matches the {entry}, but only modifies "{parse.words[governor]}".')
+        return None
+    leftmost = phrase_of(parse, last)[0]
+    while first > leftmost and not chart.name_at(first - 1) and (parse.deps[first - 1] == "compound" or parse.words[first - 1] == "-"):
+        first -= 2 if parse.words[first - 1] == "-" and first - 2 >= leftmost else 1
+    return first, stop
+
+
+def _from_names(chart: Chart, terms: Sequence[Proposal]) -> Iterator[Proposal]:
+    """A name is what a description beside it says: "Norvane, a carmaker". Failing that, what its form says."""
+    parse = chart.parse
+    described = {parse.head_of(term.tokens): term for term in terms}
+    for name in chart.names:
+        head = parse.head_of(name.tokens)
+        titles = [c for c in parse.children[head] if c == name.tokens[0] - 1 and parse.pos[c] == "NOUN"]
+        for term in filter(None, map(described.get, [*titles, *appositives(parse, head)])):
+            if chart.analysis.span(term.tokens).text.islower():
+                origin = f'described as "{chart.analysis.span(term.tokens).text}", by the {term.origin}'
+                yield Proposal(name.tokens, term.type, term.confidence * _HEARSAY, origin)
+        if name.kind and len(classes := chart.ontology.tops(name.kind)) == 1:
+            yield Proposal(name.tokens, classes[0], name.confidence, f"{name.kind} name")
+
+
+def _name_variants(chart: Chart, proposals: Sequence[Proposal]) -> Iterator[Proposal]:
+    """What is known of "Norvane Labs Inc." in one sentence holds for "Norvane" in the next."""
+    words = {name.tokens: name_words(chart.parse.words[slice(*name.tokens)]) for name in chart.names}
+    best: dict[tuple[tuple[str, ...], str | None], Proposal] = {}
+    for proposal in sorted((p for p in proposals if p.tokens in words), key=lambda p: p.confidence):
+        best[words[proposal.tokens], proposal.type] = proposal
+    by_word: dict[str, list[Proposal]] = {}
+    for (full, _), proposal in best.items():
+        for word in dict.fromkeys(full[:1] + full[-1:]):
+            by_word.setdefault(word, []).append(proposal)
+    for name in chart.names:
+        short = words[name.tokens]
+        for source in dict.fromkeys(p for word in short[:1] + short[-1:] for p in by_word.get(word, ())):
+            is_surely_place = name.kind == "place" and name.confidence >= 0.7 and short != words[source.tokens]
+            is_person = "person" in chart.ontology.kinds(source.type or "")
+            if source.tokens != name.tokens and not is_surely_place and shortens(short, words[source.tokens], is_person=is_person):
+                origin = f'another form of "{chart.analysis.span(source.tokens).text}": {source.origin}'
+                yield replace(source, tokens=name.tokens, confidence=source.confidence * _HEARSAY, origin=origin)

@@ -1,0 +1,83 @@
+"""Proper names, and what the parser and their form say that they name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from obie.language.parse import Parse, Tokens
+
+LEGAL_FORMS = frozenset(
+    {"ab", "ag", "bv", "co", "corp", "corporation", "gmbh", "inc", "incorporated", "limited", "llc", "llp", "lp"}
+    | {"ltd", "nv", "oy", "plc", "pty", "sa", "spa"}
+)
+_KINDS = {"PERSON": "person", "ORG": "organisation", "GPE": "place", "LOC": "place"}
+_VALUES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL", "NORP", "LANGUAGE")
+_TITLES = frozenset({"the", "mr", "mrs", "ms", "dr", "prof", "sir"})
+SHAKY = 0.6
+"""Below this, a rule that needs another class may overrule a name's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    tokens: Tokens
+    kind: str | None  # "person", "organisation" or "place"
+    confidence: float
+
+
+def find_names(parse: Parse) -> Iterator[Name]:
+    taken: set[int] = set()
+    for first, stop, label in [*parse.names, *_proper_runs(parse)]:
+        if taken.intersection(range(first, stop)):
+            continue
+        if label not in _VALUES:
+            first, stop = _trimmed(parse, first, stop, taken)
+            if any(not word.islower() for word in parse.words[first:stop]):
+                yield _name(parse, (first, stop), label)
+        taken.update(range(first, stop))
+
+
+def is_legal_form(word: str) -> bool:
+    return word.lower().replace(".", "") in LEGAL_FORMS
+
+
+def _name(parse: Parse, tokens: Tokens, label: str) -> Name:
+    first, stop = tokens
+    if stop - first > 1 and is_legal_form(parse.words[stop - 1]):
+        return Name(tokens, "organisation", 0.85)
+    if stop - first > 1:
+        return Name(tokens, _KINDS.get(label), 0.7)
+    # With one word and a small model, the preposition tells more than the label does.
+    if first and parse.lowers[first - 1] in ("in", "near") and parse.deps[first] == "pobj":
+        return Name(tokens, "place", 0.7)
+    return Name(tokens, _KINDS.get(label), 0.55)
+
+
+def _trimmed(parse: Parse, first: int, stop: int, taken: set[int]) -> Tokens:
+    """Without a title or "'s", but with any part of the name that the parser left out."""
+    end = parse.sentences[parse.sentence_of(first)][1]
+    while stop - first > 1 and (parse.lowers[first].rstrip(".") in _TITLES or parse.pos[first] == "PUNCT"):
+        first += 1
+    while stop - first > 1 and (parse.tags[stop - 1] == "POS" or parse.pos[stop - 1] == "PUNCT"):
+        stop -= 1
+    while stop < end and stop not in taken:
+        step = 2 if parse.words[stop] in (",", "&") and stop + 1 < end else 1
+        word = parse.words[stop + step - 1]
+        is_joined = step == 1 and parse.heads[stop - 1] >= stop and parse.deps[stop - 1] == "compound"
+        is_continued = word[0].isupper() and (parse.words[stop] == "&" or (is_joined and not parse.name_labels[stop]))
+        if not (is_continued or (is_legal_form(word) and (word[0].isupper() or word == "plc"))):
+            break
+        stop += step
+    return first, stop
+
+
+def _proper_runs(parse: Parse) -> Iterator[tuple[int, int, str]]:
+    for start, end in parse.sentences:
+        first = None
+        for token in range(start, end + 1):
+            is_proper = token < end and parse.pos[token] == "PROPN" and not parse.name_labels[token]
+            if is_proper and parse.words[token][0].isupper():
+                first = token if first is None else first
+            elif first is not None:
+                yield first, token, ""
+                first = None

@@ -1,0 +1,83 @@
+"""From a document's analyses and a domain to its annotations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from obie.annotations import Annotations, Document, Event, Mention, Relation, Span, Template, Time
+from obie.domain.learned import TIME, Domain
+from obie.domain.rules import Rule
+from obie.extraction.cascade import apply_rules
+from obie.extraction.chart import Chart
+from obie.extraction.entities import find_entities
+from obie.extraction.events import fill_roles, judge_realis
+from obie.extraction.fillers import learned_reports
+from obie.extraction.mentions import find_mentions
+from obie.extraction.relations import find_relations
+from obie.extraction.spans import decide_spans, without_overlaps
+from obie.extraction.templates import event_reports, has_learned_templates, merge_reports
+from obie.extraction.triggers import find_triggers
+from obie.language.analysis import Analysis
+from obie.language.phrases import appositives
+
+
+def extract(document: Document, analyses: Iterable[Analysis], domain: Domain) -> Annotations:
+    return explain(document, analyses, domain, None)[0]
+
+
+def explain(
+    document: Document, analyses: Iterable[Analysis], domain: Domain, watched: Span | None
+) -> tuple[Annotations, list[str]]:
+    """The annotations, with the reasons for each decision that touched the watched span."""
+    mentions: list[Mention] = []
+    events: list[Event] = []
+    relations: list[Relation] = []
+    times: list[Time] = []
+    reports: list[Template] = []
+    apposed: list[tuple[Mention, Mention]] = []
+    ruled: set[Span] = set()
+    notes: list[str] = []
+    for analysis in analyses:
+        chart = start_chart(analysis, domain, watched)
+        fill_roles(chart)
+        judge_realis(chart)
+        find_relations(chart)
+        new_mentions, new_events, new_relations = chart.found()
+        mentions += new_mentions
+        events += new_events
+        relations += new_relations
+        times += _times(chart)
+        reports += learned_reports(chart)
+        apposed += _apposed(chart, new_mentions)
+        ruled.update(map(analysis.span, chart.ruled))
+        notes += chart.notes
+    entities = find_entities(mentions, apposed, domain)
+    # Where templates were taught, they say which events count. The user's own rules still do too.
+    counted = [event for event in events if event.trigger in ruled or not has_learned_templates(domain)]
+    templates = merge_reports([*reports, *event_reports(counted, entities)], domain)
+    layers = mentions, entities, relations, events, templates, times
+    return Annotations(document, *map(tuple, layers)), notes  # type: ignore[arg-type]
+
+
+def start_chart(analysis: Analysis, domain: Domain, watched: Span | None = None, *, until: Rule | None = None) -> Chart:
+    """A chart with the mentions and triggers, and with what the user's rules make of them."""
+    chart = Chart(analysis, domain, watched)
+    find_mentions(chart)
+    find_triggers(chart)
+    apply_rules(chart, until=until)
+    return chart
+
+
+def _times(chart: Chart) -> Iterator[Time]:
+    for found in sorted(without_overlaps(decide_spans(chart, TIME)), key=lambda found: found.tokens):
+        yield Time(chart.analysis.span(found.tokens), found.type or "", found.confidence, chart.evidence(found.origin, found.tokens[0]))
+
+
+def _apposed(chart: Chart, mentions: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
+    """Each name with the descriptions beside it: "Norvane, a carmaker"."""
+    by_head = {chart.analysis.head(mention.span): mention for mention in mentions if mention.type}
+    for head, name in by_head.items():
+        for other in appositives(chart.parse, head) if chart.name_at(head) else ():
+            description = by_head.get(other)
+            if description and not chart.name_at(other) and chart.ontology.on_one_line(name.type or "", description.type or ""):
+                yield name, description

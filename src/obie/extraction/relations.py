@@ -1,0 +1,76 @@
+"""Relations that the labels teach, and those that a relation's own words state."""
+
+from __future__ import annotations
+
+from itertools import product
+
+from obie.domain.learned import RELATION
+from obie.extraction.candidates import relation_candidates, relation_pairs
+from obie.extraction.chart import Chart, Proposal
+from obie.extraction.constraints import Constraint, best_fit, enter
+from obie.extraction.spans import judge, most_specific, own_say
+from obie.extraction.triggers import trigger_words
+from obie.language.clauses import OBJECT, POSSESSOR, SUBJECT, Clause
+from obie.language.parse import Tokens
+from obie.language.phrases import appositives
+
+_WORDING = 0.85  # what is left of a trigger word's confidence once both ends are guessed from its clause
+
+
+def find_relations(chart: Chart) -> None:
+    committee = chart.domain.learned.committees.get(RELATION)
+    if committee and chart.features:
+        mentions = [(tokens, mention.type) for tokens, mention in chart.mentions.items() if mention.type]
+        pairs = relation_pairs(chart.parse, mentions, chart.domain.learned.relation_reach, committee.labels, chart.ontology)
+        candidates = relation_candidates(chart.features, pairs, committee.labels, chart.ontology)
+        wholes = [(min(one[0], other[0])[0], max(one[0], other[0])[1]) for one, other in pairs]
+        for ((subject, _), (object_, _)), beliefs in zip(pairs, judge(chart, RELATION, candidates, wholes), strict=True):
+            if best := most_specific(beliefs, committee, chart.ontology):
+                chart.add_relation(Proposal(_stating(chart, subject, object_), *best, "relation classifier"), subject, object_)
+    for tokens, entry in trigger_words(chart):
+        seen = committee.examples[committee.labels.index(entry.meaning)] if committee and entry.meaning in committee.labels else 0
+        if entry.meaning in chart.ontology.relations and (entry.source == "seed" or own_say(seen) >= 0.5):
+            _stated(chart, Proposal(tokens, entry.meaning, entry.confidence * _WORDING, str(entry)))
+
+
+def _stating(chart: Chart, subject: Tokens, object_: Tokens) -> Tokens:
+    """The predicate that both ends depend on, or else the object."""
+    one, other = (
+        {clause.predicate for clause, _ in chart.analysis.governors.get(chart.parse.head_of(end), ())} for end in (subject, object_)
+    )
+    return (min(one & other), min(one & other) + 1) if one & other else object_
+
+
+def _stated(chart: Chart, relation: Proposal) -> None:
+    """ "Acme [owns] Bolt", "Acme is [based in] Leeds" and "Ann, the [founder] of Acme"."""
+    assert relation.type
+    parse, term, (first, stop) = chart.parse, chart.ontology.properties[relation.type], relation.tokens
+    words = (token for token in range(first, stop) if token in chart.analysis.clauses and parse.pos[token] != "AUX")
+    if not (clause := chart.analysis.clauses.get(max(words, default=-1))):
+        return
+    preposition = parse.lowers[stop - 1] if parse.pos[stop - 1] == "ADP" and parse.deps[stop - 1] != "prt" else None
+    range_ = (term.datatype,) if term.datatype else term.range
+    for heads in _readings(chart, clause, preposition):
+        # A noun does not tell its direction: `founder` may lead from Ann to Acme, or from Acme to Ann.
+        for one, other in (heads, heads[::-1]) if clause.form == "noun" else (heads,):
+            subject, object_ = best_fit(chart, one, Constraint(term.domain)), best_fit(chart, other, Constraint(range_))
+            if subject and object_:
+                ends = [enter(chart, end, relation.confidence, relation.origin) for end in (subject, object_)]
+                chart.add_relation(relation, *ends)
+                break
+
+
+def _readings(chart: Chart, clause: Clause, preposition: str | None) -> list[tuple[int, int]]:
+    def linked(*relations: str, owner: Clause = clause) -> list[int]:
+        return [link.token for link in owner.links if link.relation in relations and not link.loose]
+
+    if preposition and preposition != "by":
+        return list(product(linked(OBJECT if clause.voice == "passive" else SUBJECT), linked(preposition)))
+    if preposition:  # "owned by": the surface subject is the relation's
+        return list(product(linked(OBJECT), linked(SUBJECT)))
+    if clause.form != "noun":
+        return list(product(linked(SUBJECT), linked(OBJECT)))
+    copulas = [above for above, _ in chart.analysis.governors.get(clause.predicate, ()) if above.lemma == "be"]
+    holders = [*appositives(chart.parse, clause.predicate), *(t for above in copulas for t in linked(SUBJECT, owner=above))]
+    pairs = list(product(holders, linked("of", POSSESSOR)))
+    return [*product(linked(SUBJECT), linked(OBJECT)), *pairs]

@@ -1,0 +1,97 @@
+"""One template for each incident: reports are merged unless their participants tell them apart."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from obie.annotations import Entity, Event, Filler, Template
+from obie.domain.learned import FILLER, INCIDENT, Domain
+from obie.extraction.variants import name_words
+
+_OPEN_INCIDENTS = 20  # A report may belong to any of so many latest incidents.
+_PRONOUNS = frozenset({"he", "she", "it", "they", "him", "her", "them", "we", "us", "i", "you", "which", "who", "that", "this"})
+
+
+def event_reports(events: Iterable[Event], entities: Sequence[Entity]) -> Iterator[Template]:
+    """What each event says of its incident. One that is denied, only possible or generic says nothing."""
+    owners = {mention.span: entity for entity in entities for mention in entity.mentions}
+    for event in events:
+        if event.realis in ("actual", "attempted"):
+            fillers = []
+            for argument in event.arguments:
+                span, entity = argument.filler.span, owners.get(argument.filler.span)
+                texts = [entity.name, *(mention.span.text for mention in entity.mentions)] if entity else [span.text]
+                if span.text.lower() not in _PRONOUNS and not argument.filler.negated:
+                    names = tuple(dict.fromkeys(" ".join(text.split()) for text in texts))
+                    fillers.append(Filler(argument.role, names, span, argument.confidence, argument.evidence))
+            yield Template(event.type, tuple(fillers), event.confidence, event.evidence, event.realis)
+
+
+def merge_reports(reports: Iterable[Template], domain: Domain) -> list[Template]:
+    incidents: list[Template] = []
+    ordered = sorted(reports, key=lambda report: report.evidence.sentence.start)
+    # A report with no fillers cannot be told from its neighbours, so it comes last and starts an incident only alone.
+    for report in sorted(ordered, key=lambda report: not report.fillers):
+        open_ = range(max(len(incidents) - _OPEN_INCIDENTS, 0) if report.fillers else 0, len(incidents))
+        fitting = [number for number in open_ if _may_be_one(incidents[number], report, domain)]
+        if not fitting:
+            incidents.append(replace(report, fillers=_merged_fillers(report.fillers)))
+        elif report.fillers:
+            best = max(fitting, key=lambda number: (_shared(incidents[number], report), number))
+            incidents[best] = _merged(incidents[best], report, domain)
+    return sorted(incidents, key=lambda incident: incident.evidence.sentence.start)
+
+
+def has_learned_templates(domain: Domain) -> bool:
+    return not domain.learned.committees.keys().isdisjoint((FILLER, INCIDENT))
+
+
+def _are_one(filler: Filler, other: Filler) -> bool:
+    names, others = ({name_words([name]) for name in side.names} for side in (filler, other))
+    return any(a == b or (a and b and set(min(a, b, key=len)) <= set(max(a, b, key=len))) for a in names for b in others)
+
+
+def _is_named(filler: Filler) -> bool:
+    return any(word[0].isupper() for word in filler.names[0].split()[-1:]) or filler.names[0][1:] != filler.names[0][1:].lower()
+
+
+def _shared(incident: Template, report: Template) -> int:
+    return sum(a.role == b.role and _are_one(a, b) for a in incident.fillers for b in report.fillers)
+
+
+def _may_be_one(incident: Template, report: Template, domain: Domain) -> bool:
+    if not domain.ontology.on_one_line(incident.type, report.type):
+        return False
+    for role in {filler.role for filler in report.fillers}:
+        if domain.ontology.properties[role].functional or role in domain.learned.telling_roles:
+            is_learned = role in domain.learned.telling_roles
+            ours, theirs = ([f for f in side.fillers if f.role == role and (is_learned or _is_named(f))] for side in (incident, report))
+        elif has_learned_templates(domain) or _shared(incident, report):
+            continue
+        else:
+            ours, theirs = ([f for f in side.fillers if f.role == role and _is_named(f)] for side in (incident, report))
+        if ours and theirs and not any(_are_one(a, b) for a in ours for b in theirs):
+            return False
+    return True
+
+
+def _merged(incident: Template, report: Template, domain: Domain) -> Template:
+    return replace(
+        incident,
+        type=report.type if domain.ontology.is_a(report.type, incident.type) else incident.type,
+        fillers=_merged_fillers((*incident.fillers, *report.fillers)),
+        confidence=max(incident.confidence, report.confidence),
+        realis="actual" if report.realis == "actual" else incident.realis,
+    )
+
+
+def _merged_fillers(fillers: Sequence[Filler]) -> tuple[Filler, ...]:
+    kept: list[Filler] = []
+    for filler in sorted(fillers, key=lambda filler: (filler.role, not _is_named(filler), -filler.confidence, filler.span)):
+        number = next((n for n, other in enumerate(kept) if other.role == filler.role and _are_one(other, filler)), None)
+        if number is None:
+            kept.append(filler)
+        else:
+            kept[number] = replace(kept[number], names=tuple(dict.fromkeys((*kept[number].names, *filler.names))))
+    return tuple(kept)

@@ -1,0 +1,1 @@
+"""From what people said to a domain, and measuring the result."""

@@ -1,0 +1,90 @@
+"""Learns one kind of span: first the span model, then the committee that judges what it proposes."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from obie.domain.committee import Committee
+from obie.domain.learned import MENTION
+from obie.domain.network import Floats, Inputs, Network
+from obie.extraction.candidates import Typed, known_terms, phrases, span_candidates
+from obie.extraction.tagging import tag_count, tagged_spans, tags_of
+from obie.language.parse import Tokens
+from obie.learning.committees import Examples, fit_committee, fit_folds, label_set
+from obie.learning.descent import Recipe
+from obie.learning.lessons import Course, Lesson
+
+_TAGGER, _JUDGE = Recipe(epochs=12), Recipe(units=128, epochs=6)
+_NESTED_SHARE = 0.03
+
+
+def learn_spans(course: Course, kind: str) -> tuple[tuple[Network, ...], Committee, list[tuple[Lesson, list[Typed]]]] | None:
+    """Also returns, for each lesson, the spans that would be found there had it not been learned from."""
+    lessons = [lesson for lesson in course.lessons if lesson.is_complete(kind) or lesson.spans(kind)]
+    gold = [lesson.spans(kind) for lesson in lessons]
+    if not any(gold) or not any(lesson.is_complete(kind) for lesson in lessons):
+        return None
+    labels = label_set(type_ for spans in gold for _, type_ in spans)
+    taggers, beliefs = _fit_taggers(course, lessons, gold, labels, kind)
+    units_of_term = defaultdict(set)
+    for lesson, spans in zip(lessons, gold, strict=True):
+        for tokens, _ in spans:
+            units_of_term[lesson.parse.term(tokens)].add(int(lesson.units[tokens[0]]))
+    parts, keys = [], []
+    for lesson, spans, tag_beliefs in zip(lessons, gold, beliefs, strict=True):
+        parse, answers = lesson.parse, defaultdict(set)
+        for tokens, type_ in spans:
+            answers[tokens].add(type_)
+        tagged = tagged_spans(parse, tag_beliefs)
+        known = (t for t in known_terms(parse, units_of_term) if units_of_term[parse.term(t)] - {lesson.units[t[0]]})
+        proposed = {*tagged, *known, *(phrases(parse) if kind == MENTION else ())}
+        judged = sorted({*answers, *(t for t in proposed if lesson.is_complete(kind) and lesson.seen[t[0]])})
+        candidates = span_candidates(lesson.features, judged, labels, tagged)
+        unproposed = [row for row, tokens in enumerate(judged) if tokens not in proposed or not lesson.is_complete(kind)]
+        parts.append(Examples(lesson, candidates, [t[0] for t in judged], [answers.get(t, ()) for t in judged], unproposed))
+        keys.append(judged)
+    fitted = fit_committee(course, labels, parts, _JUDGE)
+    assert fitted
+    committee, held_out = fitted
+    found = [list(_accepted(spans, rows, committee)) for spans, rows in zip(keys, held_out, strict=True)]
+    return taggers, committee, list(zip(lessons, found, strict=True))
+
+
+def is_nested(course: Course, kind: str) -> bool:
+    pairs = [pair for lesson in course.lessons for pair in pairwise(lesson.spans(kind))]
+    return sum(right[0][0] < left[0][1] for left, right in pairs) > _NESTED_SHARE * len(pairs)
+
+
+def labelled_terms(course: Course) -> tuple[tuple[str, str], ...]:
+    """Labels that never say what is not a mention can train no classifier, but their short terms make a lexicon."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for lesson in course.lessons:
+        for (first, stop), type_ in lesson.spans(MENTION):
+            if stop - first <= 4 and lesson.parse.pos[stop - 1] in ("NOUN", "PROPN"):
+                written = lesson.features.analysis.span((first, stop)).text
+                counts[written if lesson.parse.pos[stop - 1] == "PROPN" else written.lower()][type_] += 1
+    return tuple(sorted((types.most_common(1)[0][0], term) for term, types in counts.items()))
+
+
+def _fit_taggers(
+    course: Course, lessons: Sequence[Lesson], gold: Sequence[Sequence[Typed]], labels: Sequence[str], kind: str
+) -> tuple[tuple[Network, ...], list[Floats]]:
+    inputs = Inputs.joined(course.table, ((lesson.first_row, lesson.features.tokens()) for lesson in lessons))
+    tags = np.concatenate(
+        [tags_of(((t, labels.index(type_)) for t, type_ in spans), len(lesson.parse)) for lesson, spans in zip(lessons, gold, strict=True)]
+    )
+    allowed = np.eye(tag_count(len(labels)), dtype=bool)[tags]
+    # A token that nobody looked at may have any tag.
+    allowed[(tags == 0) & ~np.concatenate([lesson.seen & lesson.is_complete(kind) for lesson in lessons])] = True
+    taggers, held_out = fit_folds(inputs, allowed, np.concatenate([lesson.units for lesson in lessons]), _TAGGER)
+    return taggers, np.split(np.exp(held_out, out=held_out), np.cumsum([len(lesson.parse) for lesson in lessons])[:-1])
+
+
+def _accepted(spans: Sequence[Tokens], beliefs: Floats, committee: Committee) -> Iterator[Typed]:
+    for tokens, row in zip(spans, beliefs, strict=True):
+        if row[1:].max() >= committee.threshold:
+            yield tokens, committee.labels[1 + int(row[1:].argmax())]

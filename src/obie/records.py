@@ -1,0 +1,102 @@
+"""Annotations as the objects of a JSON Lines file, and back. The project stores them in this form too."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from obie.annotations import (
+    Annotations,
+    Argument,
+    Document,
+    Entity,
+    Event,
+    Evidence,
+    Filler,
+    Mention,
+    Relation,
+    Span,
+    Template,
+    Time,
+)
+
+Record = dict[str, Any]
+
+
+def to_record(found: Annotations) -> Record:
+    document = found.document
+    ids = {mention: f"m{number}" for number, mention in enumerate(found.mentions, 1)}
+    return {
+        "id": document.id,
+        **_present(date=document.date, metadata=dict(document.metadata)),
+        "text": document.text,
+        "mentions": [
+            {"id": id_, **_span(m.span), **_present(type=m.type, negated=m.negated), **_support(m)} for m, id_ in ids.items()
+        ],
+        "entities": [
+            {"id": f"e{number}", "name": e.name, "type": e.type, "mentions": [ids[mention] for mention in e.mentions]}
+            for number, e in enumerate(found.entities, 1)
+        ],
+        "relations": [
+            {"type": r.type, "subject": ids[r.subject], "object": ids[r.object]}
+            | {**_present(negated=r.negated, hypothetical=r.hypothetical), **_support(r)}
+            for r in found.relations
+        ],
+        "events": [
+            {"type": e.type, "trigger": _span(e.trigger), "realis": e.realis, **_support(e)}
+            | {"arguments": [{"role": a.role, "filler": ids[a.filler], **_support(a)} for a in e.arguments]}
+            for e in found.events
+        ],
+        "templates": [
+            {"type": t.type, "slots": t.slots, "realis": t.realis, **_support(t)}
+            | {"fillers": [{"role": f.role, "names": list(f.names), **_span(f.span), **_support(f)} for f in t.fillers]}
+            for t in found.templates
+        ],
+        "times": [{**_span(time.span), "type": time.type, **_support(time)} for time in found.times],
+    }
+
+
+def from_record(record: Record) -> Annotations:
+    text = record["text"]
+
+    def span(item: Record) -> Span:
+        return Span(item["start"], item["end"], text[item["start"] : item["end"]])
+
+    def support(item: Record) -> tuple[float, Evidence]:
+        return item["confidence"], Evidence(span(item["evidence"]), item["evidence"]["origin"])
+
+    def relation(r: Record) -> Relation:
+        ends = mentions[r["subject"]], mentions[r["object"]]
+        return Relation(r["type"], *ends, *support(r), r.get("negated", False), r.get("hypothetical", False))
+
+    def event(e: Record) -> Event:
+        arguments = tuple(Argument(a["role"], mentions[a["filler"]], *support(a)) for a in e["arguments"])
+        return Event(e["type"], span(e["trigger"]), arguments, e["realis"], *support(e))
+
+    def template(t: Record) -> Template:
+        fillers = tuple(Filler(f["role"], tuple(f["names"]), span(f), *support(f)) for f in t["fillers"])
+        return Template(t["type"], fillers, *support(t), t["realis"])
+
+    mentions = {m["id"]: Mention(span(m), m.get("type"), *support(m), m.get("negated", False)) for m in record["mentions"]}
+    return Annotations(
+        Document(record["id"], text, record.get("date"), record.get("metadata", {})),
+        tuple(mentions.values()),
+        tuple(Entity(e["name"], e["type"], tuple(mentions[id_] for id_ in e["mentions"])) for e in record["entities"]),
+        tuple(map(relation, record["relations"])),
+        tuple(map(event, record["events"])),
+        tuple(map(template, record["templates"])),
+        tuple(Time(span(time), time["type"], *support(time)) for time in record["times"]),
+    )
+
+
+def _span(span: Span) -> Record:
+    return {"start": span.start, "end": span.end, "text": span.text}
+
+
+def _support(fact: Mention | Relation | Event | Argument | Template | Filler | Time) -> Record:
+    sentence = fact.evidence.sentence
+    evidence = {"start": sentence.start, "end": sentence.end, "origin": fact.evidence.origin}
+    return {"confidence": round(fact.confidence, 3), "evidence": evidence}
+
+
+def _present(**values: object) -> Record:
+    return {key: value for key, value in values.items() if value}
