@@ -1,1 +1,25 @@
 """Ontology-based information extraction."""
+
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from obie.annotations import Annotations, Document
+    from obie.faults import Fault, ObieError
+    from obie.project import Project
+
+__all__ = ["Annotations", "Document", "Fault", "ObieError", "Project"]
+_MODULES = {
+    "Annotations": "annotations",
+    "Document": "annotations",
+    "Fault": "faults",
+    "ObieError": "faults",
+    "Project": "project",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Importing on first use keeps `obie --help` quick.
+    if name not in _MODULES:
+        raise AttributeError(f"module 'obie' has no attribute '{name}'")
+    return getattr(import_module(f"obie.{_MODULES[name]}"), name)

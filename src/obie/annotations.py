@@ -61,8 +61,7 @@ class Relation:
     object: Mention
     confidence: float
     evidence: Evidence
-    negated: bool = False
-    hypothetical: bool = False
+    realis: str = "actual"  # or negated or hypothetical
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TypeVar
 
 Progress = Callable[[str, int, int | None], None]
@@ -21,3 +21,13 @@ def tracked(items: Collection[T], task: str, progress: Progress) -> Iterator[T]:
         yield item
     if items:
         progress(task, len(items), len(items))
+
+
+def counted(items: Iterable[T], task: str, progress: Progress) -> Iterator[T]:
+    """For items whose number is not known until the last."""
+    done = 0
+    for done, item in enumerate(items, 1):
+        progress(task, done - 1, None)
+        yield item
+    if done:
+        progress(task, done, done)

@@ -30,7 +30,8 @@ def to_record(found: Annotations) -> Record:
         **_present(date=document.date, metadata=dict(document.metadata)),
         "text": document.text,
         "mentions": [
-            {"id": id_, **_span(m.span), **_present(type=m.type, negated=m.negated), **_support(m)} for m, id_ in ids.items()
+            {"id": id_, **_span(m.span), **_present(type=m.type, negated=m.negated), **_support(m)}
+            for m, id_ in ids.items()
         ],
         "entities": [
             {"id": f"e{number}", "name": e.name, "type": e.type, "mentions": [ids[mention] for mention in e.mentions]}
@@ -38,7 +39,7 @@ def to_record(found: Annotations) -> Record:
         ],
         "relations": [
             {"type": r.type, "subject": ids[r.subject], "object": ids[r.object]}
-            | {**_present(negated=r.negated, hypothetical=r.hypothetical), **_support(r)}
+            | {**_present(negated=r.realis == "negated"), "realis": r.realis, **_support(r)}
             for r in found.relations
         ],
         "events": [
@@ -66,7 +67,7 @@ def from_record(record: Record) -> Annotations:
 
     def relation(r: Record) -> Relation:
         ends = mentions[r["subject"]], mentions[r["object"]]
-        return Relation(r["type"], *ends, *support(r), r.get("negated", False), r.get("hypothetical", False))
+        return Relation(r["type"], *ends, *support(r), r["realis"])
 
     def event(e: Record) -> Event:
         arguments = tuple(Argument(a["role"], mentions[a["filler"]], *support(a)) for a in e["arguments"])
@@ -76,7 +77,9 @@ def from_record(record: Record) -> Annotations:
         fillers = tuple(Filler(f["role"], tuple(f["names"]), span(f), *support(f)) for f in t["fillers"])
         return Template(t["type"], fillers, *support(t), t["realis"])
 
-    mentions = {m["id"]: Mention(span(m), m.get("type"), *support(m), m.get("negated", False)) for m in record["mentions"]}
+    mentions = {
+        m["id"]: Mention(span(m), m.get("type"), *support(m), m.get("negated", False)) for m in record["mentions"]
+    }
     return Annotations(
         Document(record["id"], text, record.get("date"), record.get("metadata", {})),
         tuple(mentions.values()),

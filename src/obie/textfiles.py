@@ -1,16 +1,23 @@
-"""Users' files as bytes and as text."""
+"""Reading users' files as bytes and as text, and writing files whole."""
 
 from __future__ import annotations
 
 import gzip
+import os
+import shutil
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import chardet
 
 from obie.faults import Fault, ObieError
 
 SIZE_LIMIT = 1 << 30
+# Those that English is saved in. Among all, a short file's "é" is as likely Hebrew.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -28,9 +35,32 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     content = read_bytes(path)
     try:
-        return content.decode(chardet.detect(content, max_bytes=len(content) + 1)["encoding"] or "")
+        guess = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+        return content.decode(guess["encoding"] or "")
     except (LookupError, UnicodeError) as error:
         raise ObieError(Fault(str(path), "Is not a text file. Save it as UTF-8 text.")) from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write, which takes the path's place only once it is whole."""
+    target = path.resolve()
+    is_stream = path.exists() and not path.is_file()  # A pipe or a device cannot be replaced.
+    draft = path if is_stream else target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        file = draft.open("wb")
+    except OSError as error:
+        raise ObieError(Fault(str(path), f"Cannot be written: {error.strerror}.")) from error
+    try:
+        with file:
+            yield file
+        if not is_stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    finally:
+        if not is_stream:
+            draft.unlink(missing_ok=True)
 
 
 def format_suffix(path: Path) -> str:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from obie.annotations import Document
-from obie.documents.reading import read_records
+from obie.documents.reading import Input, read_documents
 from obie.faults import Fault, ObieError
 from obie.ontology import Ontology
 
@@ -106,12 +105,13 @@ def labels_of(document: Document) -> Labels:
     return Labels.model_validate({**document.metadata, "id": document.id, "text": document.text})
 
 
-def read_labelled(file: Path, ontology: Ontology) -> Iterator[Document | Fault]:
+def read_labelled(inputs: Iterable[Input], ontology: Ontology) -> Iterator[Document | Fault]:
     """The documents, whose metadata holds their layers, and every fault in them."""
-    for place, document in read_records(file):
-        if isinstance(document, Fault):
-            yield document
+    for found in read_documents(inputs):
+        if isinstance(found, Fault):
+            yield found
             continue
+        document, place = found.document, found.place
         try:
             labels = labels_of(document)
             problems = [*_misplaced(labels), *name_terms(labels, ontology)]

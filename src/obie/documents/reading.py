@@ -28,67 +28,92 @@ _OWN_KEYS = ("id", "text", "date")
 @dataclass(frozen=True, slots=True)
 class Found:
     document: Document
-    file: Path  # absolute
     place: str
-    is_whole_file: bool
+    file: Path | None = None  # absolute
+    is_whole_file: bool = False
 
 
-def read_documents(inputs: Iterable[Path]) -> Iterator[Found | Fault]:
-    for file in _files(inputs):
+Input = str | os.PathLike[str] | Document
+"""A file, a folder or a document."""
+
+
+def read_documents(inputs: Iterable[Input]) -> Iterator[Found | Fault]:
+    """A file that is named twice is read once. Two documents with one id are a fault, since one would be lost."""
+    seen: dict[str, tuple[str, int]] = {}
+    for given in inputs:
+        for found in [Found(given, given.id)] if isinstance(given, Document) else _in_path(Path(given)):
+            if isinstance(found, Fault):
+                yield found
+            elif (id_ := found.document.id) not in seen:
+                seen[id_] = found.place, hash(repr(found.document))
+                yield found
+            elif seen[id_][1] != hash(repr(found.document)):
+                yield Fault(found.place, f'The id "{id_}" is also that of {seen[id_][0]}. Give each document its own.')
+
+
+def _in_path(path: Path) -> Iterator[Found | Fault]:
+    for file in _files(path):
         try:
             yield from [file] if isinstance(file, Fault) else _in_file(file)
         except ObieError as error:
             yield from error.faults
 
 
-def read_records(file: Path) -> Iterator[tuple[str, Document | Fault]]:
-    """Each line of a JSON Lines file with its place. Keys other than id, text and date become metadata."""
+def _records(file: Path) -> Iterator[Found | Fault]:
+    """Each line of a JSON Lines file. Keys other than id, text and date become metadata."""
     lines = [(number, line) for number, line in enumerate(re.split(r"\r\n|[\r\n]", read_text(file)), 1) if line.strip()]
     if not lines:
         raise ObieError(Fault(str(file), "Is empty."))
     if lines[0][1].lstrip().startswith("[") or lines[0][1].strip() == "{":
-        raise ObieError(Fault(str(file), "Is one JSON value, not JSON Lines. Write each document's object on a line of its own."))
+        raise ObieError(
+            Fault(str(file), "Is one JSON value, not JSON Lines. Write each document's object on a line of its own.")
+        )
+    absolute = file.resolve()
     for number, line in lines:
         place = f"{file}:{number}"
         try:
-            yield place, _document(json.loads(line, parse_constant=lambda _: None))
+            yield Found(_document(json.loads(line, parse_constant=lambda _: None)), place, absolute)
         except json.JSONDecodeError as error:
-            yield place, Fault(place, f"Not valid JSON at column {error.colno}: {error.msg}. Write one whole object on each line.")
+            yield Fault(
+                place, f"Not valid JSON at column {error.colno}: {error.msg}. Write one whole object on each line."
+            )
         except (RecursionError, ValueError) as error:
-            yield place, Fault(place, f"Not usable JSON: {error}.")
+            yield Fault(place, f"Not usable JSON: {error}.")
         except ObieError as error:
-            yield place, Fault(place, str(error))
+            yield Fault(place, str(error))
 
 
-def _files(inputs: Iterable[Path]) -> Iterator[Path | Fault]:
-    for path in inputs:
-        if not path.is_dir():
-            yield path if path.exists() else Fault(str(path), "There is no such file or folder.")
-            continue
-        found: list[Path | Fault] = []
-
-        def refused(error: OSError, found: list[Path | Fault] = found) -> None:
-            found.append(Fault(error.filename, f"Cannot be read: {error.strerror}."))
-
-        for folder, folders, names in os.walk(path, onerror=refused):
-            folders[:] = sorted(name for name in folders if not name.startswith("."))
-            found += (Path(folder, name) for name in sorted(names) if not name.startswith("."))
-        yield from found or [Fault(str(path), "The folder holds no files.")]
+def _files(path: Path) -> list[Path | Fault]:
+    if not path.is_dir():
+        return [path if path.exists() else Fault(str(path), "There is no such file or folder.")]
+    found: list[Path | Fault] = []
+    for folder, folders, names in os.walk(
+        path, onerror=lambda e: found.append(Fault(e.filename, f"Cannot be read: {e.strerror}."))
+    ):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found += (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+    return found or [Fault(str(path), "The folder holds no files.")]
 
 
 def _in_file(file: Path) -> Iterator[Found | Fault]:
     suffix, absolute = format_suffix(file), file.resolve()
     if suffix in _NOT_PLAIN:
-        raise ObieError(Fault(str(file), f"Cannot read {suffix} files. Save it as plain text (.txt) or JSON Lines (.jsonl)."))
+        raise ObieError(
+            Fault(str(file), f"Cannot read {suffix} files. Save it as plain text (.txt) or JSON Lines (.jsonl).")
+        )
     if suffix in JSON_LINES:
-        for place, record in read_records(file):
-            yield record if isinstance(record, Fault) else Found(record, absolute, place, is_whole_file=False)
+        yield from _records(file)
         return
     text = read_text(file)
     if not text.strip():
         raise ObieError(Fault(str(file), "Is empty."))
     name = absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute
-    yield Found(Document(os.fsencode(name.as_posix()).decode(errors="backslashreplace"), text), absolute, str(file), is_whole_file=True)
+    yield Found(
+        Document(os.fsencode(name.as_posix()).decode(errors="backslashreplace"), text),
+        str(file),
+        absolute,
+        is_whole_file=True,
+    )
 
 
 def _document(record: Any) -> Document:

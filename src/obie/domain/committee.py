@@ -71,12 +71,16 @@ class Committee:
         if not len(candidates.inputs):
             return np.zeros((0, len(self.labels)), np.float32)
         votes = votes or self.votes(candidates)
-        logits = self.bias + sum(votes[member] * weights for member, weights in zip(self.members, self.weights, strict=True))
+        logits = self.bias + sum(
+            votes[member] * weights for member, weights in zip(self.members, self.weights, strict=True)
+        )
         probabilities: Floats = softmax(np.where(candidates.possible, logits, -1e9), axis=1)
         return probabilities
 
 
-def cast_votes(candidates: Candidates, judged: Floats, counts: Mapping[str, Floats], examples: Floats) -> dict[str, Floats]:
+def cast_votes(
+    candidates: Candidates, judged: Floats, counts: Mapping[str, Floats], examples: Floats
+) -> dict[str, Floats]:
     """Each member's log odds for each label against nothing. A member with no opinion votes 0."""
     floored = np.maximum(judged, -_STRONGEST_VOTE)
     votes = {JUDGE: floored - floored[:, :1], **candidates.hints}

@@ -12,6 +12,9 @@ from obie.domain.network import Network, Scaler
 from obie.domain.rules import Rule
 from obie.ontology import Ontology
 
+LEARNING_VERSION = 1
+"""What another version learned is learned again. Raise it with any change to features, networks or their saving."""
+
 Words = tuple[str, ...]
 
 MENTION, TRIGGER, PARTICIPANT, TIME = "mention", "trigger", "participant", "time"

@@ -35,7 +35,9 @@ class Lexicon:
     """Terms match whatever their case and inflection, but a capitalised one matches only as a name."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        self.entries = sorted(set(entries), key=lambda entry: (-entry.confidence, entry.meaning, entry.term, entry.source))
+        self.entries = sorted(
+            set(entries), key=lambda entry: (-entry.confidence, entry.meaning, entry.term, entry.source)
+        )
         self._by_last_word: dict[str, dict[tuple[str, ...], list[Entry]]] = defaultdict(lambda: defaultdict(list))
         self._lengths: dict[str, set[int]] = defaultdict(set)
         self.verbs: dict[str, list[Entry]] = defaultdict(list)
@@ -64,7 +66,9 @@ def term_words(term: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in words[len(words) > 1 and words[0] in _DETERMINERS :])
 
 
-def build_lexicon(ontology: Ontology, seeds: Iterable[tuple[str, str]] = (), labelled: Iterable[tuple[str, str]] = ()) -> Lexicon:
+def build_lexicon(
+    ontology: Ontology, seeds: Iterable[tuple[str, str]] = (), labelled: Iterable[tuple[str, str]] = ()
+) -> Lexicon:
     """From the ontology's own wording, and from the seeds and labelled terms whose class or relation it still has."""
 
     def entry(meaning: str, term: str, source: str, is_name: bool) -> Entry:
@@ -76,7 +80,9 @@ def build_lexicon(ontology: Ontology, seeds: Iterable[tuple[str, str]] = (), lab
         for term in (*ontology.classes.values(), *ontology.relations.values())
         for wording in (term.label, *term.synonyms)
     ]
-    entries += (entry(c.name, name, "example", _is_capitalised(name)) for c in ontology.classes.values() for name in c.examples)
+    entries += (
+        entry(c.name, name, "example", _is_capitalised(name)) for c in ontology.classes.values() for name in c.examples
+    )
     known = {*ontology.classes, *ontology.relations}
     entries += (entry(meaning, term, "seed", _is_capitalised(term)) for meaning, term in seeds if meaning in known)
     entries += (Entry(term, meaning, "labelled term", _is_capitalised(term)) for meaning, term in labelled)

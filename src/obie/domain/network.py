@@ -100,6 +100,8 @@ def log_probabilities(networks: Sequence[Network], inputs: Inputs, rows: Rows | 
         batch = rows[first : first + _BATCH]
         dense = inputs.dense(batch)
         for network, known in zip(networks, features, strict=True):
-            logits[first : first + _BATCH] += network.activations(dense, known[batch]) @ network.output + network.output_bias
+            logits[first : first + _BATCH] += (
+                network.activations(dense, known[batch]) @ network.output + network.output_bias
+            )
     found: Floats = log_softmax(logits / len(networks), axis=1)
     return found

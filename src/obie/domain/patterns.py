@@ -14,14 +14,32 @@ from obie.language.parser import split_words
 
 TRIGGER = "trigger"
 PARTS_OF_SPEECH = frozenset(
-    {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "NOUN", "NUM", "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB"}
+    {
+        "ADJ",
+        "ADP",
+        "ADV",
+        "AUX",
+        "CCONJ",
+        "DET",
+        "NOUN",
+        "NUM",
+        "PART",
+        "PRON",
+        "PROPN",
+        "PUNCT",
+        "SCONJ",
+        "SYM",
+        "VERB",
+    }
 )
 LONGEST_RUN = 10  # tokens that "...", "*" or "+" may cover
 _MOST_PARTS = 40
 _BE = frozenset({"is", "are", "was", "were", "be", "been", "being"})
 _FILLER_WORDS = _BE | {"a", "an", "the", "has", "have", "had"}
 _PARTICLES = frozenset({"up", "down", "out", "off", "away", "back", "over"})
-_PART = regex.compile(r"<(?P<slot>(?:/(?:\\.|[^/\\])+/|[^<>])*)>(?P<optional>\?)?|/(?:\\.|[^/\\])+/[?*+]?(?!\S)|[^\s<>]+|\S")
+_PART = regex.compile(
+    r"<(?P<slot>(?:/(?:\\.|[^/\\])+/|[^<>])*)>(?P<optional>\?)?|/(?:\\.|[^/\\])+/[?*+]?(?!\S)|[^\s<>]+|\S"
+)
 _SLOT = regex.compile(
     r"\s*(?P<name>[\w:-]+)(?:\s+is\s+(?P<hard>.+?))??(?:,?\s+usually\s+(?P<soft>.+?))??(?:\s*=\s*(?P<shape>.+?))?\s*"
 )
@@ -90,7 +108,9 @@ def parse_syntactic(text: str) -> SyntacticPattern:
     if at is None:
         raise ObieError("The pattern needs a trigger: a word, as in `<x> exploded`, or `<trigger is SomeEvent>`.")
     before, trigger, after = parts[:at], parts[at], parts[at + 1 :]
-    is_passive = not _BE.isdisjoint(before) and (isinstance(trigger, Slot) or is_participle(regex.split("[|_]", trigger)[0]))
+    is_passive = not _BE.isdisjoint(before) and (
+        isinstance(trigger, Slot) or is_participle(regex.split("[|_]", trigger)[0])
+    )
     lemmas = _trigger_lemmas(trigger, after) if isinstance(trigger, str) else frozenset()
     placed = [*_placed_before(before, is_passive), *_placed_after(after, is_passive)]
     return SyntacticPattern(
@@ -124,9 +144,7 @@ def _forms(alternatives: str) -> frozenset[str]:
     return frozenset(form for word in words for form in word_forms(word))
 
 
-def _placed_before(
-    before: list[str | Slot], is_passive: bool
-) -> Iterator[tuple[tuple[str, ...], Slot]]:
+def _placed_before(before: list[str | Slot], is_passive: bool) -> Iterator[tuple[tuple[str, ...], Slot]]:
     slots = [part for part in before if isinstance(part, Slot)]
     if len(slots) > 1:
         raise ObieError(f"Only one slot can stand before the trigger, not <{slots[0].name}> and <{slots[1].name}>.")

@@ -72,7 +72,9 @@ def _rule(item: Located, default_name: str, ontology: Ontology) -> Rule | None:
     kinds, notations = ([key for key in keys if not fields[key].is_empty] for keys in (_KINDS, ("pattern", "tokens")))
     conditions, confidence = _conditions(fields["when"]), _confidence(fields["confidence"])
     if len(kinds) != 1 or len(notations) != 1:
-        item.fault("A rule needs one of mention, event and relation to say what it finds, and one of pattern and tokens.")
+        item.fault(
+            "A rule needs one of mention, event and relation to say what it finds, and one of pattern and tokens."
+        )
         return None
     kind, written = kinds[0], fields[notations[0]]
     type_ = pattern = None
@@ -113,11 +115,18 @@ def _with_classes(pattern: SyntacticPattern | TokenPattern, ontology: Ontology) 
 
     if isinstance(pattern, TokenPattern):
         return TokenPattern(tuple(resolved(part) if isinstance(part, Slot) else part for part in pattern.parts))
-    return replace(pattern, slots=tuple(map(resolved, pattern.slots)), trigger=pattern.trigger and resolved(pattern.trigger))
+    return replace(
+        pattern, slots=tuple(map(resolved, pattern.slots)), trigger=pattern.trigger and resolved(pattern.trigger)
+    )
 
 
 def _roles(
-    kind: str, type_: str, pattern: SyntacticPattern | TokenPattern, given: Located, written: Located, ontology: Ontology
+    kind: str,
+    type_: str,
+    pattern: SyntacticPattern | TokenPattern,
+    given: Located,
+    written: Located,
+    ontology: Ontology,
 ) -> dict[str, str]:
     """A slot fills the role that it is named after. One whose name starts with "_" is only context."""
     slots = [slot.name for slot in pattern.slots if not slot.name.startswith("_")]

@@ -20,12 +20,17 @@ _RECORDS: dict[str, Any] = {kind.__name__: kind for kind in (Learned, Committee,
 def dump_learned(learned: Learned) -> bytes:
     arrays: dict[str, Any] = {}
 
-    def plain(value: Any) -> Any:
+    def plain(value: Any, is_weight: bool = False) -> Any:
         if isinstance(value, np.ndarray):
-            arrays[name := f"array{len(arrays)}"] = value
+            arrays[name := f"array{len(arrays)}"] = (
+                value.astype(np.float16) if is_weight and value.dtype == np.float32 else value
+            )
             return {"array": name}
         if type(value).__name__ in _RECORDS:
-            return {"record": type(value).__name__, "fields": [plain(getattr(value, f.name)) for f in fields(value)]}
+            return {
+                "record": type(value).__name__,
+                "fields": [plain(getattr(value, f.name), isinstance(value, Network)) for f in fields(value)],
+            }
         if isinstance(value, Mapping):
             return {"mapping": {key: plain(item) for key, item in value.items()}}
         return list(map(plain, value)) if isinstance(value, tuple) else value
@@ -44,7 +49,10 @@ def load_learned(content: bytes) -> Learned:
             return tuple(map(rebuilt, value)) if isinstance(value, list) else value
         if "record" in value:
             return _RECORDS[value["record"]](*rebuilt(value["fields"]))
-        return arrays[value["array"]] if "array" in value else {k: rebuilt(v) for k, v in value["mapping"].items()}
+        if "mapping" in value:
+            return {key: rebuilt(item) for key, item in value["mapping"].items()}
+        array = arrays[value["array"]]
+        return array.astype(np.float32) if array.dtype == np.float16 else array
 
     learned: Learned = rebuilt(json.loads(arrays["outline"].tobytes()))
     return learned

@@ -26,7 +26,11 @@ _FARTHEST_RELATION = 250
 
 def known_terms(parse: Parse, terms: Container[str]) -> Iterator[Tokens]:
     for start, end in parse.sentences:
-        runs = ((first, stop) for first in range(start, end) for stop in range(first + 1, min(first + LONGEST_TERM, end) + 1))
+        runs = (
+            (first, stop)
+            for first in range(start, end)
+            for stop in range(first + 1, min(first + LONGEST_TERM, end) + 1)
+        )
         yield from (run for run in runs if parse.term(run) in terms)
 
 
@@ -42,7 +46,9 @@ def filler_spans(parse: Parse) -> set[Tokens]:
     return cuts | modifiers | phrases(parse)
 
 
-def span_candidates(features: Features, spans: Sequence[Tokens], labels: Sequence[str], tagged: Mapping[Tokens, Floats]) -> Candidates:
+def span_candidates(
+    features: Features, spans: Sequence[Tokens], labels: Sequence[str], tagged: Mapping[Tokens, Floats]
+) -> Candidates:
     scores = np.zeros((len(spans), len(labels)), np.float32)
     for row, span in enumerate(spans):
         scores[row, 1:] = tagged.get(span, 0)
@@ -51,7 +57,9 @@ def span_candidates(features: Features, spans: Sequence[Tokens], labels: Sequenc
     return _with_cues(features.analysis, features.spans(spans), spans, labels, {SPAN_MODEL: logs - logs[:, :1]})
 
 
-def filler_candidates(features: Features, spans: Sequence[Tokens], labels: Sequence[str], relevance: float) -> Candidates:
+def filler_candidates(
+    features: Features, spans: Sequence[Tokens], labels: Sequence[str], relevance: float
+) -> Candidates:
     """`relevance` is the probability that the section reports an incident."""
     odds = np.full((len(spans), len(labels)), np.log((relevance + _FAINTEST) / (1 - relevance + _FAINTEST)), np.float32)
     odds[:, 0] = 0
@@ -95,11 +103,15 @@ def role_candidates(
     return _pair_candidates(features, pairs, np.array(possible, bool).reshape(-1, len(labels)), {PATTERN: patterns})
 
 
-def relation_pairs(parse: Parse, mentions: Iterable[Typed], reach: int, labels: Sequence[str], ontology: Ontology) -> list[tuple[Typed, Typed]]:
+def relation_pairs(
+    parse: Parse, mentions: Iterable[Typed], reach: int, labels: Sequence[str], ontology: Ontology
+) -> list[tuple[Typed, Typed]]:
     """For each two terms, their nearest mentions, if no more than `reach` sentences part them and a relation fits."""
     ordered = sorted(set(mentions))
     sentences = [parse.sentence_of(tokens[0]) for tokens, _ in ordered]
-    terms = [(parse.term(tokens), type_, 0 if reach else at) for (tokens, type_), at in zip(ordered, sentences, strict=True)]
+    terms = [
+        (parse.term(tokens), type_, 0 if reach else at) for (tokens, type_), at in zip(ordered, sentences, strict=True)
+    ]
     nearest: dict[Hashable, tuple[tuple[int, int], Typed, Typed]] = {}
     for one, left in enumerate(ordered):
         for other in range(one + 1, len(ordered)):
@@ -124,7 +136,8 @@ def _fitting_relations(
     types = {type_ for pair in pairs for _, type_ in pair}
     table = {
         (subject, object_): [
-            not name or (fits(subject, ontology.properties[name].domain) and fits(object_, ontology.range_of(name, subject)))
+            not name
+            or (fits(subject, ontology.properties[name].domain) and fits(object_, ontology.range_of(name, subject)))
             for name in labels
         ]
         for subject, object_ in product(types, types)

@@ -25,11 +25,20 @@ def apply_rules(chart: Chart, *, until: Rule | None = None) -> None:
 
 def failure(chart: Chart, rule: Rule, test: RuleTest) -> Fault | None:
     """Tries a rule on a chart of its test's text, as the rules before it left that."""
-    found = {(slot, chart.analysis.span(fit.tokens).text) for match in matches(chart, rule) for slot, fit in _shown(rule, match)}
+    found = {
+        (slot, chart.analysis.span(fit.tokens).text)
+        for match in matches(chart, rule)
+        for slot, fit in _shown(rule, match)
+    }
     asked = {slot for slot, _ in test.expected or ()}
-    if (test.expected is None and not found) or (test.expected and test.expected == {f for f in found if f[0] in asked}):
+    if (test.expected is None and not found) or (
+        test.expected and test.expected == {f for f in found if f[0] in asked}
+    ):
         return None
-    expected, got = ("; ".join(f'{slot}: "{text}"' for slot, text in sorted(side)) or "nothing" for side in (test.expected or (), found))
+    expected, got = (
+        "; ".join(f'{slot}: "{text}"' for slot, text in sorted(side)) or "nothing"
+        for side in (test.expected or (), found)
+    )
     return Fault(test.place, f"Rule {rule.name} should find {expected}, but finds {got}.")
 
 
@@ -54,7 +63,9 @@ def _add_mentions(chart: Chart, rule: Rule, match: Match) -> None:
         if is_pronoun(chart.parse, fit.tokens):
             chart.note(fit.tokens, "a pronoun is never a typed mention.")
         else:
-            chart.add_mention(Proposal(fit.tokens, rule.type, rule.confidence * fit.strength, rule.origin), overrules=True)
+            chart.add_mention(
+                Proposal(fit.tokens, rule.type, rule.confidence * fit.strength, rule.origin), overrules=True
+            )
 
 
 def _add_event(chart: Chart, rule: Rule, match: Match) -> None:

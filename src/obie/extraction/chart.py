@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from obie.annotations import Argument, Event, Evidence, Mention, Relation, Span
@@ -11,6 +12,9 @@ from obie.extraction.names import find_names
 from obie.language.analysis import Analysis
 from obie.language.parse import Tokens
 from obie.language.realis import is_denied, stance_of
+
+Watch = tuple[Span, Callable[[str], None]]
+"""A span to explain, and what to call with the reason for each decision about it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +27,7 @@ class Proposal:
 
 
 class Chart:
-    def __init__(self, analysis: Analysis, domain: Domain, watched: Span | None = None) -> None:
+    def __init__(self, analysis: Analysis, domain: Domain, watch: Watch | None = None) -> None:
         self.analysis, self.parse, self.domain, self.ontology = analysis, analysis.parse, domain, domain.ontology
         scaler = domain.learned.scaler
         self.features = Features(analysis, make_table(analysis, scaler)) if scaler else None
@@ -36,22 +40,24 @@ class Chart:
         self.realis: dict[Tokens, str] = {}
         self.arguments: dict[Tokens, dict[tuple[str, Tokens], Proposal]] = {}  # by trigger, then role and filler
         self.relations: dict[tuple[str, Tokens, Tokens], tuple[Proposal, int]] = {}  # with the word that states it
-        self.notes: list[str] = []
-        self.watched = watched and self.parse.tokens_at(watched.start, watched.end)
+        self._watch = watch
+        self.watched = self.parse.tokens_at(watch[0].start, watch[0].end) if watch else None
         self._mentions_at: dict[int, set[Tokens]] = {}
         self._triggers_at: dict[int, Tokens] = {}
 
-    def watches(self, *runs: Tokens) -> bool:
-        return any(self.watched and first < self.watched[1] and self.watched[0] < stop for first, stop in runs)
+    def watches(self, tokens: Tokens) -> bool:
+        return bool(self.watched and tokens[0] < self.watched[1] and self.watched[0] < tokens[1])
 
     def note(self, tokens: Tokens, message: str) -> None:
-        """Keeps the reason for a decision, if it concerns the span that is being explained."""
-        if self.watches(tokens) and (note := f'"{self.analysis.span(tokens).text}": {message}') not in self.notes:
-            self.notes.append(note)
+        """Gives the reason for a decision, if it concerns the span that is being explained."""
+        if self._watch and self.watches(tokens):
+            self._watch[1](f'"{self.analysis.span(tokens).text}": {message}')
 
     def mention_at(self, token: int) -> Proposal | None:
         """The surest typed mention that the token is part of, those that it heads first."""
-        typed = [self.mentions[tokens] for tokens in sorted(self._mentions_at.get(token, ())) if self.mentions[tokens].type]
+        typed = [
+            self.mentions[tokens] for tokens in sorted(self._mentions_at.get(token, ())) if self.mentions[tokens].type
+        ]
         return max(typed, key=lambda m: (self.parse.head_of(m.tokens) == token, m.confidence), default=None)
 
     def trigger_at(self, token: int) -> Proposal | None:
@@ -64,13 +70,23 @@ class Chart:
             return new.tokens
         head = self.parse.head_of(new.tokens)
         old = self.mentions.get(new.tokens) or (None if may_overlap else self.mention_at(head))
-        if old and old.type and (old.tokens == new.tokens or (self.parse.head_of(old.tokens) == head and not overrules)):
+        if (
+            old
+            and old.type
+            and (old.tokens == new.tokens or (self.parse.head_of(old.tokens) == head and not overrules))
+        ):
             self.mentions[old.tokens] = self._joined(old, new)
             return old.tokens
         rivals = {tokens for token in range(*new.tokens) for tokens in self._mentions_at.get(token, ())}
         # A rule's mention may hold others, as "Bank of Leeds" holds "Leeds".
-        if rivals and not may_overlap and not (overrules and all(new.tokens[0] <= a and b <= new.tokens[1] for a, b in rivals)):
-            self.note(new.tokens, f'{new.origin} gives way to "{self.analysis.span(min(rivals)).text}", which overlaps it.')
+        if (
+            rivals
+            and not may_overlap
+            and not (overrules and all(new.tokens[0] <= a and b <= new.tokens[1] for a, b in rivals))
+        ):
+            self.note(
+                new.tokens, f'{new.origin} gives way to "{self.analysis.span(min(rivals)).text}", which overlaps it.'
+            )
             return min(rivals)
         self.mentions[new.tokens] = new
         for token in range(*new.tokens):
@@ -93,7 +109,9 @@ class Chart:
     def add_relation(self, relation: Proposal, subject: Tokens, object_: Tokens) -> None:
         """The proposal's tokens are the words that state the relation."""
         key = relation.type or "", subject, object_
-        if subject != object_ and (key not in self.relations or relation.confidence > self.relations[key][0].confidence):
+        if subject != object_ and (
+            key not in self.relations or relation.confidence > self.relations[key][0].confidence
+        ):
             self.relations[key] = relation, self.parse.head_of(relation.tokens)
 
     def found(self) -> tuple[list[Mention], list[Event], list[Relation]]:
@@ -103,14 +121,16 @@ class Chart:
         for (type_, subject, object_), (relation, word) in sorted(self.relations.items(), key=lambda item: item[0][1:]):
             stance, evidence = stance_of(self.parse, word), self.evidence(relation.origin, subject[0], object_[0])
             ends = mentions[subject], mentions[object_]
-            is_unreal = stance.modality in ("hypothetical", "attempted")
-            relations.append(Relation(type_, *ends, relation.confidence, evidence, stance.negated, is_unreal))
+            realis = {"attempted": "hypothetical", "generic": "actual"}.get(stance.realis, stance.realis)
+            relations.append(Relation(type_, *ends, relation.confidence, evidence, realis))
         return list(mentions.values()), events, relations
 
     def evidence(self, origin: str, *tokens: int) -> Evidence:
         """The sentence, or run of sentences, that holds the tokens."""
         first, last = self.analysis.sentence(min(tokens)), self.analysis.sentence(max(tokens))
-        return Evidence(first if first is last else Span(first.start, last.end, self.analysis.text[first.start : last.end]), origin)
+        return Evidence(
+            first if first is last else Span(first.start, last.end, self.analysis.text[first.start : last.end]), origin
+        )
 
     def _joined(self, old: Proposal, new: Proposal) -> Proposal:
         """The more specific of two relatives, or the surer of two rivals."""
@@ -131,8 +151,15 @@ class Chart:
     def _event(self, trigger: Proposal, mentions: dict[Tokens, Mention]) -> Event:
         assert trigger.type
         arguments = tuple(
-            Argument(role, mentions[filler], argument.confidence, self.evidence(argument.origin, trigger.tokens[0], filler[0]))
-            for (role, filler), argument in sorted(self.arguments.get(trigger.tokens, {}).items(), key=lambda a: a[0][::-1])
+            Argument(
+                role,
+                mentions[filler],
+                argument.confidence,
+                self.evidence(argument.origin, trigger.tokens[0], filler[0]),
+            )
+            for (role, filler), argument in sorted(
+                self.arguments.get(trigger.tokens, {}).items(), key=lambda a: a[0][::-1]
+            )
             if role in self.ontology.roles(trigger.type)
         )
         realis = self.realis.get(trigger.tokens) or stance_of(self.parse, self.parse.head_of(trigger.tokens)).realis

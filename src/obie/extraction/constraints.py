@@ -116,7 +116,9 @@ def _as_unknown(chart: Chart, fit: Fit, range_: Sequence[str]) -> Fit | None:
     return Fit(fit.tokens, range_[0] if len(range_) == 1 else None, UNKNOWN)
 
 
-def _value_at(chart: Chart, token: int, labels: Sequence[str] = _VALUE_LABELS["number"] + _VALUE_LABELS["time"]) -> Tokens | None:
+def _value_at(
+    chart: Chart, token: int, labels: Sequence[str] = _VALUE_LABELS["number"] + _VALUE_LABELS["time"]
+) -> Tokens | None:
     parse = chart.parse
     first, stop = parse.name_runs.get(token, (token, token + 1))
     has_sign = first > 0 and parse.words[first - 1][-1] in _CURRENCY_SIGNS

@@ -15,7 +15,9 @@ from obie.ontology import Ontology
 _Key = tuple[Words, str]
 
 
-def find_entities(mentions: Sequence[Mention], apposed: Iterable[tuple[Mention, Mention]], domain: Domain) -> list[Entity]:
+def find_entities(
+    mentions: Sequence[Mention], apposed: Iterable[tuple[Mention, Mention]], domain: Domain
+) -> list[Entity]:
     ontology, sets = domain.ontology, DisjointSet()
     keys = {mention: (name_words([mention.span.text]), mention.type) for mention in mentions if mention.type}
     names = {key for mention, key in keys.items() if not mention.span.text.islower()}

@@ -48,11 +48,15 @@ def _learned_roles(chart: Chart) -> None:
         fillers = {found.tokens: found for found in without_overlaps(decide_spans(chart, PARTICIPANT))}
     pairs = role_pairs(chart.parse, _typed(chart.triggers), _typed(fillers))
     candidates = role_candidates(chart.features, pairs, committee.labels, chart.ontology)
-    for ((trigger, _), (tokens, type_)), beliefs in zip(pairs, judge(chart, ROLE, candidates, [f for _, (f, _) in pairs]), strict=True):
+    for ((trigger, _), (tokens, type_)), beliefs in zip(
+        pairs, judge(chart, ROLE, candidates, [f for _, (f, _) in pairs]), strict=True
+    ):
         if best := most_specific(beliefs, committee, chart.ontology):
             role, belief = best
             found = fillers[tokens]
-            chart.add_mention(Proposal(tokens, None if type_ == UNTYPED else type_, found.confidence, found.origin), may_overlap=True)
+            chart.add_mention(
+                Proposal(tokens, None if type_ == UNTYPED else type_, found.confidence, found.origin), may_overlap=True
+            )
             confidence = belief * (found.confidence * chart.triggers[trigger].confidence) ** 0.5
             chart.add_argument(trigger, role, tokens, confidence, learned_origin(chart, ROLE, tokens, role))
 
@@ -64,14 +68,19 @@ def _typed(found: dict[Tokens, Proposal]) -> list[Typed]:
 def _roles_by_range(chart: Chart, trigger: Proposal, taught: set[str]) -> None:
     """A phrase in the trigger's clause fills a role if it can fill no other, and no other phrase's place can."""
     assert trigger.type
-    clause, filled = chart.analysis.clauses.get(chart.parse.head_of(trigger.tokens)), chart.arguments.get(trigger.tokens, {})
+    clause, filled = (
+        chart.analysis.clauses.get(chart.parse.head_of(trigger.tokens)),
+        chart.arguments.get(trigger.tokens, {}),
+    )
     roles = {name: role for name, role in chart.ontology.roles(trigger.type).items() if role.datatype != "text"}
     fitting: dict[str, dict[Fit, str]] = defaultdict(dict)
     for link in clause.links if clause else ():
         fits = {}
         for name, role in roles.items():
             range_ = (role.datatype,) if role.datatype else chart.ontology.range_of(name, trigger.type)
-            is_place = all(other in chart.ontology.classes and "place" in chart.ontology.kinds(other) for other in range_)
+            is_place = all(
+                other in chart.ontology.classes and "place" in chart.ontology.kinds(other) for other in range_
+            )
             fit = best_fit(chart, link.token, Constraint(hard=range_)) if range_ else None
             if fit and fit.strength > UNKNOWN and (not is_place or link.relation in (*_PLACING, OBJECT, MODIFIER)):
                 fits[name] = fit
@@ -83,4 +92,6 @@ def _roles_by_range(chart: Chart, trigger: Proposal, taught: set[str]) -> None:
         for fit in places if is_open and len(set(places.values())) == 1 else ():
             if all(filler != fit.tokens for _, filler in filled):
                 origin = f"the only role of {trigger.type} that it fits"
-                chart.add_argument(trigger.tokens, name, enter(chart, fit, _GUESS, origin), _GUESS * fit.strength, origin)
+                chart.add_argument(
+                    trigger.tokens, name, enter(chart, fit, _GUESS, origin), _GUESS * fit.strength, origin
+                )

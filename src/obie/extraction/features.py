@@ -71,7 +71,9 @@ class Features:
             between = (left[1] + 1, right[0] + 1) if 0 < right[0] - left[1] <= 12 else _NOTHING
             before = (other[0], other[0] + 1)
             views.append([(one[0] + 1, one[1] + 1), (other[0] + 1, other[1] + 1), between, before])
-        return Inputs.of(self.table, views, (self._pair_features(*pair, *kinds) for pair, kinds in zip(pairs, types, strict=True)))
+        return Inputs.of(
+            self.table, views, (self._pair_features(*pair, *kinds) for pair, kinds in zip(pairs, types, strict=True))
+        )
 
     def section(self) -> Inputs:
         parse = self.analysis.parse
@@ -140,7 +142,11 @@ def _row(token: int, sentence: Tokens) -> Tokens:
 
 @lru_cache(maxsize=1 << 16)
 def _shape(word: str) -> str:
-    return re.sub(r"(.)\1\1+", r"\1\1", "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word))
+    return re.sub(
+        r"(.)\1\1+",
+        r"\1\1",
+        "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word),
+    )
 
 
 def _token_features(parse: Parse, token: int, sentence: Tokens) -> list[str]:
@@ -181,5 +187,8 @@ def _path(parse: Parse, start: int, end: int) -> str:
     top = next((token for token in up if token in down), None)
     if top is None or up.index(top) + down.index(top) > _LONGEST_PATH:
         return "far"
-    steps = [[parse.lowers[t] if parse.pos[t] == "ADP" else parse.deps[t] for t in line[: line.index(top)]] for line in (up, down)]
+    steps = [
+        [parse.lowers[t] if parse.pos[t] == "ADP" else parse.deps[t] for t in line[: line.index(top)]]
+        for line in (up, down)
+    ]
     return f"{'<'.join(steps[0])}^{'>'.join(steps[1][::-1])}"

@@ -60,13 +60,19 @@ def _is_enabled(chart: Chart, rule: Rule, match: Match) -> bool:
     unmet = [name for name, wanted in rule.conditions.items() if state[name] not in wanted]
     for name in unmet:
         wanted = " or ".join(rule.conditions[name])
-        chart.note(match.whole, f"{rule.origin} matches, but needs {name} {wanted}, and here it is {state[name] or 'none'}.")
+        chart.note(
+            match.whole, f"{rule.origin} matches, but needs {name} {wanted}, and here it is {state[name] or 'none'}."
+        )
     return not unmet
 
 
 def _in_clauses(chart: Chart, rule: Rule, pattern: SyntacticPattern) -> Iterator[Match]:
     parse, analysis = chart.parse, chart.analysis
-    triggered = {c.predicate: (c.predicate, c.predicate + 1) for lemma in pattern.lemmas for c in analysis.clauses_by_lemma.get(lemma, ())}
+    triggered = {
+        c.predicate: (c.predicate, c.predicate + 1)
+        for lemma in pattern.lemmas
+        for c in analysis.clauses_by_lemma.get(lemma, ())
+    }
     if pattern.trigger:
         events = (e for e in chart.triggers.values() if e.type and chart.ontology.is_a(e.type, *pattern.trigger.hard))
         triggered = {parse.head_of(event.tokens): event.tokens for event in events}
@@ -139,7 +145,9 @@ class _TokenSearch:
             return []
         if (number, at) not in self.dead_ends:
             part = self.parts[number]
-            options = self.slot_options(part, at) if isinstance(part, Slot) else [(s, None) for s in self.stops(part, at)]
+            options = (
+                self.slot_options(part, at) if isinstance(part, Slot) else [(s, None) for s in self.stops(part, at)]
+            )
             for stop, fit in options:
                 if (rest := self.continued(number + 1, stop)) is not None:
                     return [(part, (at, stop), fit), *rest]
@@ -158,7 +166,9 @@ class _TokenSearch:
             try:
                 return bool(word.expression.fullmatch(self.parse.words[token], timeout=_PATIENCE))
             except TimeoutError as error:
-                raise ObieError(f"In {self.rule.origin}, the regular expression takes too long. Simplify it.") from error
+                raise ObieError(
+                    f"In {self.rule.origin}, the regular expression takes too long. Simplify it."
+                ) from error
         forms = self.parse.lowers[token], self.parse.lemmas[token]
         return word.is_gap or self.parse.pos[token] in word.parts_of_speech or not word.forms.isdisjoint(forms)
 

@@ -31,7 +31,9 @@ def find_mentions(chart: Chart) -> None:
 
 def _from_lexicon(chart: Chart) -> Iterator[Proposal]:
     # Of the terms that end at one word, the longest says most: "machine gun" outranks "gun".
-    first_of = {stop: first for (first, stop), entry in sorted(chart.terms, key=lambda t: -t[0][0]) if not entry.is_trigger}
+    first_of = {
+        stop: first for (first, stop), entry in sorted(chart.terms, key=lambda t: -t[0][0]) if not entry.is_trigger
+    }
     for tokens, entry in chart.terms:
         if not entry.is_trigger and first_of[tokens[1]] == tokens[0] and (whole := _phrase(chart, tokens, entry)):
             yield Proposal(whole, entry.meaning, entry.confidence, str(entry), is_seed=entry.source == "seed")
@@ -57,7 +59,11 @@ def _phrase(chart: Chart, tokens: Tokens, entry: Entry) -> Tokens | None:
         chart.note(tokens, f'matches the {entry}, but only modifies "{parse.words[governor]}".')
         return None
     leftmost = phrase_of(parse, last)[0]
-    while first > leftmost and not chart.name_at(first - 1) and (parse.deps[first - 1] == "compound" or parse.words[first - 1] == "-"):
+    while (
+        first > leftmost
+        and not chart.name_at(first - 1)
+        and (parse.deps[first - 1] == "compound" or parse.words[first - 1] == "-")
+    ):
         first -= 2 if parse.words[first - 1] == "-" and first - 2 >= leftmost else 1
     return first, stop
 
@@ -92,6 +98,10 @@ def _name_variants(chart: Chart, proposals: Sequence[Proposal]) -> Iterator[Prop
         for source in dict.fromkeys(p for word in short[:1] + short[-1:] for p in by_word.get(word, ())):
             is_surely_place = name.kind == "place" and name.confidence >= 0.7 and short != words[source.tokens]
             is_person = "person" in chart.ontology.kinds(source.type or "")
-            if source.tokens != name.tokens and not is_surely_place and shortens(short, words[source.tokens], is_person=is_person):
+            if (
+                source.tokens != name.tokens
+                and not is_surely_place
+                and shortens(short, words[source.tokens], is_person=is_person)
+            ):
                 origin = f'another form of "{chart.analysis.span(source.tokens).text}": {source.origin}'
                 yield replace(source, tokens=name.tokens, confidence=source.confidence * _HEARSAY, origin=origin)

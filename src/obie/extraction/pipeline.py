@@ -8,7 +8,7 @@ from obie.annotations import Annotations, Document, Event, Mention, Relation, Sp
 from obie.domain.learned import TIME, Domain
 from obie.domain.rules import Rule
 from obie.extraction.cascade import apply_rules
-from obie.extraction.chart import Chart
+from obie.extraction.chart import Chart, Watch
 from obie.extraction.entities import find_entities
 from obie.extraction.events import fill_roles, judge_realis
 from obie.extraction.fillers import learned_reports
@@ -21,14 +21,9 @@ from obie.language.analysis import Analysis
 from obie.language.phrases import appositives
 
 
-def extract(document: Document, analyses: Iterable[Analysis], domain: Domain) -> Annotations:
-    return explain(document, analyses, domain, None)[0]
-
-
-def explain(
-    document: Document, analyses: Iterable[Analysis], domain: Domain, watched: Span | None
-) -> tuple[Annotations, list[str]]:
-    """The annotations, with the reasons for each decision that touched the watched span."""
+def extract(
+    document: Document, analyses: Iterable[Analysis], domain: Domain, *, watch: Watch | None = None
+) -> Annotations:
     mentions: list[Mention] = []
     events: list[Event] = []
     relations: list[Relation] = []
@@ -36,9 +31,8 @@ def explain(
     reports: list[Template] = []
     apposed: list[tuple[Mention, Mention]] = []
     ruled: set[Span] = set()
-    notes: list[str] = []
     for analysis in analyses:
-        chart = start_chart(analysis, domain, watched)
+        chart = start_chart(analysis, domain, watch)
         fill_roles(chart)
         judge_realis(chart)
         find_relations(chart)
@@ -50,18 +44,18 @@ def explain(
         reports += learned_reports(chart)
         apposed += _apposed(chart, new_mentions)
         ruled.update(map(analysis.span, chart.ruled))
-        notes += chart.notes
     entities = find_entities(mentions, apposed, domain)
     # Where templates were taught, they say which events count. The user's own rules still do too.
     counted = [event for event in events if event.trigger in ruled or not has_learned_templates(domain)]
     templates = merge_reports([*reports, *event_reports(counted, entities)], domain)
-    layers = mentions, entities, relations, events, templates, times
-    return Annotations(document, *map(tuple, layers)), notes  # type: ignore[arg-type]
+    return Annotations(
+        document, tuple(mentions), tuple(entities), tuple(relations), tuple(events), tuple(templates), tuple(times)
+    )
 
 
-def start_chart(analysis: Analysis, domain: Domain, watched: Span | None = None, *, until: Rule | None = None) -> Chart:
+def start_chart(analysis: Analysis, domain: Domain, watch: Watch | None = None, *, until: Rule | None = None) -> Chart:
     """A chart with the mentions and triggers, and with what the user's rules make of them."""
-    chart = Chart(analysis, domain, watched)
+    chart = Chart(analysis, domain, watch)
     find_mentions(chart)
     find_triggers(chart)
     apply_rules(chart, until=until)
@@ -70,7 +64,12 @@ def start_chart(analysis: Analysis, domain: Domain, watched: Span | None = None,
 
 def _times(chart: Chart) -> Iterator[Time]:
     for found in sorted(without_overlaps(decide_spans(chart, TIME)), key=lambda found: found.tokens):
-        yield Time(chart.analysis.span(found.tokens), found.type or "", found.confidence, chart.evidence(found.origin, found.tokens[0]))
+        yield Time(
+            chart.analysis.span(found.tokens),
+            found.type or "",
+            found.confidence,
+            chart.evidence(found.origin, found.tokens[0]),
+        )
 
 
 def _apposed(chart: Chart, mentions: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
@@ -79,5 +78,9 @@ def _apposed(chart: Chart, mentions: list[Mention]) -> Iterator[tuple[Mention, M
     for head, name in by_head.items():
         for other in appositives(chart.parse, head) if chart.name_at(head) else ():
             description = by_head.get(other)
-            if description and not chart.name_at(other) and chart.ontology.on_one_line(name.type or "", description.type or ""):
+            if (
+                description
+                and not chart.name_at(other)
+                and chart.ontology.on_one_line(name.type or "", description.type or "")
+            ):
                 yield name, description

@@ -21,14 +21,24 @@ def find_relations(chart: Chart) -> None:
     committee = chart.domain.learned.committees.get(RELATION)
     if committee and chart.features:
         mentions = [(tokens, mention.type) for tokens, mention in chart.mentions.items() if mention.type]
-        pairs = relation_pairs(chart.parse, mentions, chart.domain.learned.relation_reach, committee.labels, chart.ontology)
+        pairs = relation_pairs(
+            chart.parse, mentions, chart.domain.learned.relation_reach, committee.labels, chart.ontology
+        )
         candidates = relation_candidates(chart.features, pairs, committee.labels, chart.ontology)
         wholes = [(min(one[0], other[0])[0], max(one[0], other[0])[1]) for one, other in pairs]
-        for ((subject, _), (object_, _)), beliefs in zip(pairs, judge(chart, RELATION, candidates, wholes), strict=True):
+        for ((subject, _), (object_, _)), beliefs in zip(
+            pairs, judge(chart, RELATION, candidates, wholes), strict=True
+        ):
             if best := most_specific(beliefs, committee, chart.ontology):
-                chart.add_relation(Proposal(_stating(chart, subject, object_), *best, "relation classifier"), subject, object_)
+                chart.add_relation(
+                    Proposal(_stating(chart, subject, object_), *best, "relation classifier"), subject, object_
+                )
     for tokens, entry in trigger_words(chart):
-        seen = committee.examples[committee.labels.index(entry.meaning)] if committee and entry.meaning in committee.labels else 0
+        seen = (
+            committee.examples[committee.labels.index(entry.meaning)]
+            if committee and entry.meaning in committee.labels
+            else 0
+        )
         if entry.meaning in chart.ontology.relations and (entry.source == "seed" or own_say(seen) >= 0.5):
             _stated(chart, Proposal(tokens, entry.meaning, entry.confidence * _WORDING, str(entry)))
 
@@ -36,7 +46,8 @@ def find_relations(chart: Chart) -> None:
 def _stating(chart: Chart, subject: Tokens, object_: Tokens) -> Tokens:
     """The predicate that both ends depend on, or else the object."""
     one, other = (
-        {clause.predicate for clause, _ in chart.analysis.governors.get(chart.parse.head_of(end), ())} for end in (subject, object_)
+        {clause.predicate for clause, _ in chart.analysis.governors.get(chart.parse.head_of(end), ())}
+        for end in (subject, object_)
     )
     return (min(one & other), min(one & other) + 1) if one & other else object_
 
@@ -71,6 +82,9 @@ def _readings(chart: Chart, clause: Clause, preposition: str | None) -> list[tup
     if clause.form != "noun":
         return list(product(linked(SUBJECT), linked(OBJECT)))
     copulas = [above for above, _ in chart.analysis.governors.get(clause.predicate, ()) if above.lemma == "be"]
-    holders = [*appositives(chart.parse, clause.predicate), *(t for above in copulas for t in linked(SUBJECT, owner=above))]
+    holders = [
+        *appositives(chart.parse, clause.predicate),
+        *(t for above in copulas for t in linked(SUBJECT, owner=above)),
+    ]
     pairs = list(product(holders, linked("of", POSSESSOR)))
     return [*product(linked(SUBJECT), linked(OBJECT)), *pairs]

@@ -94,10 +94,16 @@ def _blended(chart: Chart, proposal: Proposal, committee: Committee, beliefs: Fl
     """Labels have a say on what they have seen: on a class, or for a seed on that very term."""
     assert proposal.type
     related = np.array([bool(label) and chart.ontology.on_one_line(label, proposal.type) for label in committee.labels])
-    seen = committee.tallies[TERM].of([chart.parse.term(proposal.tokens)]) if proposal.is_seed else committee.examples[related]
+    seen = (
+        committee.tallies[TERM].of([chart.parse.term(proposal.tokens)])
+        if proposal.is_seed
+        else committee.examples[related]
+    )
     say = own_say(float(seen.sum()))
     confidence = say * proposal.confidence + (1 - say) * float(beliefs[related].sum())
-    if confidence >= min(proposal.confidence, _LOWEST_CONFIDENCE) and (say >= 0.5 or proposal.type not in committee.labels):
+    if confidence >= min(proposal.confidence, _LOWEST_CONFIDENCE) and (
+        say >= 0.5 or proposal.type not in committee.labels
+    ):
         return replace(proposal, confidence=confidence)
     chart.note(proposal.tokens, f"{proposal.origin} proposes {proposal.type}, and the classifier has the last word.")
     return None

@@ -7,10 +7,12 @@ from dataclasses import replace
 
 from obie.annotations import Entity, Event, Filler, Template
 from obie.domain.learned import FILLER, INCIDENT, Domain
-from obie.extraction.variants import name_words
+from obie.extraction.variants import name_words, shortens
 
 _OPEN_INCIDENTS = 20  # A report may belong to any of so many latest incidents.
-_PRONOUNS = frozenset({"he", "she", "it", "they", "him", "her", "them", "we", "us", "i", "you", "which", "who", "that", "this"})
+_PRONOUNS = frozenset(
+    {"he", "she", "it", "they", "him", "her", "them", "we", "us", "i", "you", "which", "who", "that", "this"}
+)
 
 
 def event_reports(events: Iterable[Event], entities: Sequence[Entity]) -> Iterator[Template]:
@@ -49,11 +51,14 @@ def has_learned_templates(domain: Domain) -> bool:
 
 def _are_one(filler: Filler, other: Filler) -> bool:
     names, others = ({name_words([name]) for name in side.names} for side in (filler, other))
-    return any(a == b or (a and b and set(min(a, b, key=len)) <= set(max(a, b, key=len))) for a in names for b in others)
+    return any(shortens(*sorted((a, b), key=len), is_person=True) for a in names for b in others)
 
 
 def _is_named(filler: Filler) -> bool:
-    return any(word[0].isupper() for word in filler.names[0].split()[-1:]) or filler.names[0][1:] != filler.names[0][1:].lower()
+    return (
+        any(word[0].isupper() for word in filler.names[0].split()[-1:])
+        or filler.names[0][1:] != filler.names[0][1:].lower()
+    )
 
 
 def _shared(incident: Template, report: Template) -> int:
@@ -66,7 +71,10 @@ def _may_be_one(incident: Template, report: Template, domain: Domain) -> bool:
     for role in {filler.role for filler in report.fillers}:
         if domain.ontology.properties[role].functional or role in domain.learned.telling_roles:
             is_learned = role in domain.learned.telling_roles
-            ours, theirs = ([f for f in side.fillers if f.role == role and (is_learned or _is_named(f))] for side in (incident, report))
+            ours, theirs = (
+                [f for f in side.fillers if f.role == role and (is_learned or _is_named(f))]
+                for side in (incident, report)
+            )
         elif has_learned_templates(domain) or _shared(incident, report):
             continue
         else:
@@ -88,8 +96,12 @@ def _merged(incident: Template, report: Template, domain: Domain) -> Template:
 
 def _merged_fillers(fillers: Sequence[Filler]) -> tuple[Filler, ...]:
     kept: list[Filler] = []
-    for filler in sorted(fillers, key=lambda filler: (filler.role, not _is_named(filler), -filler.confidence, filler.span)):
-        number = next((n for n, other in enumerate(kept) if other.role == filler.role and _are_one(other, filler)), None)
+    for filler in sorted(
+        fillers, key=lambda filler: (filler.role, not _is_named(filler), -filler.confidence, filler.span)
+    ):
+        number = next(
+            (n for n, other in enumerate(kept) if other.role == filler.role and _are_one(other, filler)), None
+        )
         if number is None:
             kept.append(filler)
         else:

@@ -105,7 +105,9 @@ def _adjective_clause(parse: Parse, adjective: int) -> Clause:
         subjects = subjects or dependents(parse, governor, "dobj") or _surface_subjects(parse, governor)
         links += _loose_prepositions(parse, [governor])
     links += [Link(SUBJECT, token) for token in subjects]
-    return Clause(adjective, parse.lemmas[adjective], None, "adjective", None, _resolved(parse, governor, links, adjective))
+    return Clause(
+        adjective, parse.lemmas[adjective], None, "adjective", None, _resolved(parse, governor, links, adjective)
+    )
 
 
 def _first_conjunct(parse: Parse, token: int) -> int:

@@ -15,7 +15,9 @@ PREPOSITIONS = frozenset(
     | {"per", "since", "through", "throughout", "to", "toward", "towards", "under", "until", "upon", "via", "with"}
     | {"within", "without"}
 )
-_OWN_PARTICIPLES = frozenset({"burst", "cast", "cut", "hit", "hurt", "let", "put", "read", "run", "set", "shut", "split"})
+_OWN_PARTICIPLES = frozenset(
+    {"burst", "cast", "cut", "hit", "hurt", "let", "put", "read", "run", "set", "shut", "split"}
+)
 # Sentence openings inflate the counts of capitalised forms, so one wins only if its rank is this much better.
 _HANDICAP = 3.0
 _HANDICAP_BESIDE_NAME = 0.4
@@ -53,7 +55,9 @@ def base_forms(word: str, part_of_speech: str) -> tuple[str, ...]:
 def word_forms(word: str) -> frozenset[str]:
     """A word or phrasal verb as typed, in lower case, and the base forms that it may stand for."""
     first, space, particle = word.lower().strip().partition(" ")
-    return frozenset(base + space + particle for base in (first, *base_forms(first, "verb"), *base_forms(first, "noun")))
+    return frozenset(
+        base + space + particle for base in (first, *base_forms(first, "verb"), *base_forms(first, "noun"))
+    )
 
 
 def is_participle(word: str) -> bool:

@@ -71,7 +71,9 @@ class Encoder:
         is_word = np.array(positions) > 0
         is_word &= np.append(is_word[1:], False)
         sizes = np.array([len(word) for window in windows for word in window])
-        means: Vectors = (np.add.reduceat(states[is_word], np.cumsum(sizes) - sizes) / sizes[:, None]).astype(np.float16)
+        means: Vectors = (np.add.reduceat(states[is_word], np.cumsum(sizes) - sizes) / sizes[:, None]).astype(
+            np.float16
+        )
         return means
 
 

@@ -44,8 +44,11 @@ def write_graph(config_file: Path, weights_file: Path, target: Path) -> None:
     weights = {_bert_name(name): array.astype(np.float32) for name, array in load_file(weights_file).items()}
     graph = _Graph(config, weights)
     state, bias = graph.embeddings(), graph.attention_bias()
-    for layer in range(round(_DEPTH * config["num_hidden_layers"])):
-        state = graph.layer(state, bias, f"encoder.layer.{layer}")
+    depth, states = max(round(_DEPTH * config["num_hidden_layers"]), 1), []
+    for layer in range(depth):
+        states.append(state := graph.layer(state, bias, f"encoder.layer.{layer}"))
+    # The middle layers know words and the later ones context, and their mean serves better than any one.
+    state = graph.node("Mean", *states[max(depth // 2 - 1, 0) :])
     tensor, kinds = onnx.helper.make_tensor_value_info, onnx.TensorProto
     inputs = [tensor(name, kinds.INT64, ["pieces"]) for name in ("ids", "positions", "sentences")]
     outputs = [tensor(state, kinds.FLOAT, [1, "pieces", config["hidden_size"]])]
@@ -120,12 +123,16 @@ class _Graph:
         attended = self.node("MultiHeadAttention", *parts, "", "", bias, num_heads=heads, domain="com.microsoft")
         mixed = self.linear(self.quantise(attended), f"{name}.attention.output.dense")
         state = self.add_and_normalise(mixed, state, f"{name}.attention.output")
-        wide = self.node("Gelu", self.linear(self.quantise(state), f"{name}.intermediate.dense"), domain="com.microsoft")
+        wide = self.node(
+            "Gelu", self.linear(self.quantise(state), f"{name}.intermediate.dense"), domain="com.microsoft"
+        )
         return self.add_and_normalise(self.linear(self.quantise(wide), f"{name}.output.dense"), state, f"{name}.output")
 
     def quantise(self, state: str) -> tuple[str, str]:
         largest = self.node("Max", self.node("ReduceMax", self.node("Abs", state), axes=[-1]), np.float32(1e-6))
-        return self.node("QuantizeLinear", self.node("Div", state, largest), np.float32(1 / 127), np.uint8(128)), largest
+        return self.node(
+            "QuantizeLinear", self.node("Div", state, largest), np.float32(1 / 127), np.uint8(128)
+        ), largest
 
     def linear(self, quantised: tuple[str, str], name: str) -> str:
         matrix = self.weights[f"{name}.weight"].T
@@ -138,4 +145,6 @@ class _Graph:
     def add_and_normalise(self, state: str, skipped: str, name: str) -> str:
         scale, shift = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         epsilon = self.config["layer_norm_eps"]
-        return self.node("SkipLayerNormalization", state, skipped, scale, shift, epsilon=epsilon, domain="com.microsoft")
+        return self.node(
+            "SkipLayerNormalization", state, skipped, scale, shift, epsilon=epsilon, domain="com.microsoft"
+        )

@@ -29,7 +29,12 @@ def models_folder() -> Path:
     return Path(os.environ.get(FOLDER_VARIABLE) or user_cache_path("obie", appauthor=False) / "models").expanduser()
 
 
-def fetch_all(*, encoder: str = DEFAULT_ENCODER, progress: Progress = silent) -> Path:
+def encoder_name(given: str | None) -> str:
+    """A local folder is named by its absolute path, and so told from a name on the hub."""
+    return str(Path(given).resolve()) if given and Path(given).is_dir() else given or DEFAULT_ENCODER
+
+
+def fetch_all(encoder: str = DEFAULT_ENCODER, progress: Progress = silent) -> Path:
     """Fills the models folder so that a copy of it serves a machine with no network."""
     _fetched_parser(progress)
     cased_vocabulary(progress)
@@ -93,7 +98,9 @@ def _kept(name: str, fill: Callable[[Path, Path], None]) -> Path:
             f"and set {FOLDER_VARIABLE} to the copy."
         )
         cause = (str(error).strip() or repr(error)).splitlines()[0]
-        raise ObieError(Fault(str(folder), f"This model is missing and could not be fetched ({cause}). {fix}")) from error
+        raise ObieError(
+            Fault(str(folder), f"This model is missing and could not be fetched ({cause}). {fix}")
+        ) from error
     return folder
 
 

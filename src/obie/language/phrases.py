@@ -40,7 +40,9 @@ def phrase_of(parse: Parse, head: int) -> Tokens:
 def phrase_variants(parse: Parse, head: int) -> list[Tokens]:
     """The ways that someone might cut the phrase: with fewer modifiers, with a possessor, with "of" and its object."""
     first, stop = phrase_of(parse, head)
-    firsts = [t for t in range(first, head + 1) if parse.pos[t] != "PUNCT" and (t == first or parse.words[t - 1] != "-")]
+    firsts = [
+        t for t in range(first, head + 1) if parse.pos[t] != "PUNCT" and (t == first or parse.words[t - 1] != "-")
+    ]
     stops = [stop]
     for child in parse.children[head]:
         if parse.deps[child] == "poss" and child < first:

@@ -61,7 +61,9 @@ def is_denied(parse: Parse, noun: int) -> bool:
     """ "No fever, cough or rash", and "without pain"."""
     while True:
         governor = parse.heads[noun]
-        if parse.lowers[noun] in _NEGATORS or any(parse.lowers[c] in _NEGATORS for c in parse.children[noun] if c < noun):
+        if parse.lowers[noun] in _NEGATORS or any(
+            parse.lowers[c] in _NEGATORS for c in parse.children[noun] if c < noun
+        ):
             return True
         if parse.deps[noun] == "pobj":
             return parse.lowers[governor] == "without"

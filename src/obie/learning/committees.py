@@ -40,7 +40,9 @@ def label_set(names: Iterable[str]) -> tuple[str, ...]:
     return NOTHING, *sorted(set(names))
 
 
-def fit_folds(inputs: Inputs, allowed: Flags, units: NDArray[np.intp], recipe: Recipe) -> tuple[tuple[Network, ...], Floats]:
+def fit_folds(
+    inputs: Inputs, allowed: Flags, units: NDArray[np.intp], recipe: Recipe
+) -> tuple[tuple[Network, ...], Floats]:
     """A network for each fold, and for each row the log probabilities from the one that did not see it."""
     folds = np.unique(units, return_inverse=True)[1] % FOLDS
     held_out = np.zeros(allowed.shape, np.float32)
@@ -95,7 +97,10 @@ def _joined(course: Course, parts: Sequence[Examples]) -> Candidates:
         Inputs.joined(course.table, ((part.lesson.first_row, part.candidates.inputs) for part in parts)),
         np.concatenate([candidates.groups + start for start, candidates in zip(starts, each, strict=True)]),
         np.concatenate([candidates.possible for candidates in each]),
-        {m: [(start + row, cue) for start, c in zip(starts, each, strict=True) for row, cue in c.cues[m]] for m in each[0].cues},
+        {
+            m: [(start + row, cue) for start, c in zip(starts, each, strict=True) for row, cue in c.cues[m]]
+            for m in each[0].cues
+        },
         {member: np.concatenate([candidates.hints[member] for candidates in each]) for member in each[0].hints},
     )
 
@@ -112,7 +117,9 @@ def _tally(cues: Sequence[tuple[int, str]], shares: Floats, units: NDArray[np.in
     return Tally(tuple(numbers), totals), np.maximum(totals[codes] - own_totals[own], 0)
 
 
-def _weigh(votes: Mapping[str, Floats], allowed: Flags, possible: Flags, weights: NDArray[np.float64]) -> tuple[Floats, Floats]:
+def _weigh(
+    votes: Mapping[str, Floats], allowed: Flags, possible: Flags, weights: NDArray[np.float64]
+) -> tuple[Floats, Floats]:
     """Logistic regression. A label's weights shrink to those that all share, and those to trust in the models alone."""
     is_easy = allowed[:, 0] & (votes[JUDGE][:, 1:].max(axis=1) < -4)
     share = np.where(is_easy, min(1, _MOST_VOTES / (allowed.size * len(votes))), 1)
@@ -135,7 +142,9 @@ def _weigh(votes: Mapping[str, Floats], allowed: Flags, possible: Flags, weights
         error[:, 0] = 0
         slope = np.einsum("mnl,nl->ml", stacked, error)
         penalty = (pull_shared * shared @ shared + (pull_own * own**2).sum()) / 2
-        return penalty - weights @ total[:, 0], np.concatenate([slope.sum(axis=1) + pull_shared * shared, (slope + pull_own * own).ravel()])
+        return penalty - weights @ total[:, 0], np.concatenate(
+            [slope.sum(axis=1) + pull_shared * shared, (slope + pull_own * own).ravel()]
+        )
 
     flat = minimize(loss, np.zeros(members * (labels + 1)), jac=True, method="L-BFGS-B", options={"maxiter": 80}).x
     fitted = ((prior + flat[:members])[:, None] + flat[members:].reshape(members, labels)).astype(np.float32)

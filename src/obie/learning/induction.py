@@ -14,9 +14,14 @@ from obie.learning.lessons import Course, Lesson
 from obie.learning.templates import filler_places, incident_places
 from obie.ontology import Ontology
 
-_LOWEST_PRECISION = 0.4
+_LOWEST_PRECISION = 0.25
 _FEW_LESSONS = 20  # With fewer, a pattern that is right once is worth showing.
-_FORMS = {SUBJECT: "{slot} {word}", OBJECT: "{word} {slot}", POSSESSOR: "{slot}'s {word}", MODIFIER: "the {slot} {word}"}
+_FORMS = {
+    SUBJECT: "{slot} {word}",
+    OBJECT: "{word} {slot}",
+    POSSESSOR: "{slot}'s {word}",
+    MODIFIER: "the {slot} {word}",
+}
 
 
 def induce_rules(course: Course, ontology: Ontology) -> tuple[InducedRule, ...]:
@@ -38,7 +43,11 @@ def _rules(course: Course, task: str, ontology: Ontology) -> Iterator[InducedRul
             for clause, link in (governor for governor in governors if not governor[1].loose and lesson.seen[head]):
                 place = f"{clause.lemma}/{link.relation}"
                 matched[place] += 1
-                hits = {label: event for trigger, label, event in sorted(labelled.get(head, ()), key=str) if not trigger or clause.predicate in trigger}
+                hits = {
+                    label: event
+                    for trigger, label, event in sorted(labelled.get(head, ()), key=str)
+                    if not trigger or clause.predicate in trigger
+                }
                 for label, event in hits.items():
                     right[place, label][event] += 1
                     spellings[place][_spelling(lesson, clause)] += 1
@@ -58,7 +67,10 @@ def _labelled(lesson: Lesson, task: str) -> Iterator[tuple[int, range | None, st
     if task == MENTION:
         yield from ((head_of(tokens), None, type_, None) for tokens, type_ in lesson.spans(MENTION))
     elif task == ROLE:
-        yield from ((head_of(tokens), range(*trigger), role, event.type) for event, trigger, role, (tokens, _) in lesson.arguments)
+        yield from (
+            (head_of(tokens), range(*trigger), role, event.type)
+            for event, trigger, role, (tokens, _) in lesson.arguments
+        )
     else:
         types = incident_places(lesson)
         for tokens, roles in filler_places(lesson).items():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -80,7 +81,12 @@ class Lesson:
         """Wherever the text has one of the strings, whatever the case, punctuation and articles."""
         words, tokens, starts = self._words
         wanted = filter(None, {name_words([name]) for name in names})
-        runs = ((at, at + len(name)) for name in wanted for at in starts.get(name[0], ()) if words[at : at + len(name)] == name)
+        runs = (
+            (at, at + len(name))
+            for name in wanted
+            for at in starts.get(name[0], ())
+            if words[at : at + len(name)] == name
+        )
         return sorted({(tokens[first], tokens[stop - 1] + 1) for first, stop in runs})
 
     @cached_property
@@ -103,20 +109,34 @@ class Course:
 
 
 def prepare_course(documents: Sequence[Labels], analyse: Analyse, progress: Progress) -> Course | None:
-    sections = [(labels, analysis) for labels in tracked(documents, "Parsing", progress) for analysis in analyse(labels.text)]
+    sections = [
+        (labels, analysis) for labels in tracked(documents, "Parsing", progress) for analysis in analyse(labels.text)
+    ]
     if not sections:
         return None
-    sample = np.concatenate([analysis.vectors()[:500] for _, analysis in sections[:: -(-len(sections) // _SCALER_SAMPLE)]])
+    sample = np.concatenate(
+        [analysis.vectors()[:500] for _, analysis in sections[:: -(-len(sections) // _SCALER_SAMPLE)]]
+    )
     spread = sample.std(axis=0, dtype=np.float32)
     scaler = Scaler(sample.mean(axis=0, dtype=np.float32), spread + np.float32(0.1 * spread.mean() + 1e-3))
     table = np.zeros((sum(table_size(analysis.parse) for _, analysis in sections), sample.shape[1]), np.int8)
     lessons, row, unit = [], 0, 0
-    for labels, analysis in tracked(sections, "Encoding", progress):
+    for labels, analysis in sections:
         own = table[row : row + table_size(analysis.parse)]
-        own[:] = make_table(analysis, scaler)
         units = np.zeros(len(analysis.parse), np.intp)
         if len(sections) < _FEW_SECTIONS:
             units[analysis.parse.sentence_starts[1:]] = 1
         lessons.append(Lesson(labels, Features(analysis, own), row, unit + np.cumsum(units)))
         row, unit = row + len(own), int(lessons[-1].units[-1]) + 1
+    threads = ThreadPoolExecutor(2)  # The next section starts while the last sentences of this one finish.
+    try:
+        jobs = [threads.submit(_encode, lesson.features, scaler) for lesson in lessons]
+        for job in tracked(jobs, "Encoding", progress):
+            job.result()
+    finally:
+        threads.shutdown(cancel_futures=True)
     return Course(lessons, table, scaler)
+
+
+def _encode(features: Features, scaler: Scaler) -> None:
+    features.table[:] = make_table(features.analysis, scaler)

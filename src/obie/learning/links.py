@@ -28,7 +28,9 @@ _RECIPE = Recipe(units=128, epochs=8)
 _FARTHEST_REACH = 4
 
 
-def learn_roles(course: Course, ontology: Ontology, fillers: Iterable[tuple[Lesson, Sequence[Typed]]]) -> Committee | None:
+def learn_roles(
+    course: Course, ontology: Ontology, fillers: Iterable[tuple[Lesson, Sequence[Typed]]]
+) -> Committee | None:
     """`fillers` are the spans that extraction would offer, wrong ones included."""
     labels = label_set(role for lesson in course.lessons for _, _, role, _ in lesson.arguments)
     parts = []
@@ -48,7 +50,14 @@ def learn_roles(course: Course, ontology: Ontology, fillers: Iterable[tuple[Less
 
 def learn_realis(course: Course) -> Committee | None:
     labelled = [
-        (lesson, [(tokens, e.realis) for e in lesson.labels.events or () if e.realis and (tokens := lesson.tokens(e.trigger))])
+        (
+            lesson,
+            [
+                (tokens, e.realis)
+                for e in lesson.labels.events or ()
+                if e.realis and (tokens := lesson.tokens(e.trigger))
+            ],
+        )
         for lesson in course.lessons
     ]
     labels = label_set(realis for _, events in labelled for _, realis in events)
@@ -94,16 +103,28 @@ def _relations(lesson: Lesson) -> Iterator[tuple[str, list[tuple[Tokens, Tokens]
     """Each relation, with every pair of mentions that can stand for its ends."""
     ends = lesson.labels.ends()
     for relation in lesson.labels.relations or ():
-        subjects, objects = ([tokens for tokens, _ in lesson.typed(ends[end])] for end in (relation.subject, relation.object))
+        subjects, objects = (
+            [tokens for tokens, _ in lesson.typed(ends[end])] for end in (relation.subject, relation.object)
+        )
         if subjects and objects and not relation.entailed:
             yield relation.type, list(product(subjects, objects))
 
 
 def _relation_examples(
-    lesson: Lesson, answers: Mapping[tuple[Tokens, Tokens], set[str]], labels: Sequence[str], reach: int, ontology: Ontology
+    lesson: Lesson,
+    answers: Mapping[tuple[Tokens, Tokens], set[str]],
+    labels: Sequence[str],
+    reach: int,
+    ontology: Ontology,
 ) -> Examples:
     pairs = relation_pairs(lesson.parse, lesson.spans(MENTION), reach, labels, ontology)
     is_complete = lesson.labels.is_complete("relations")
-    pairs = [(one, other) for one, other in pairs if (is_complete and lesson.seen[one[0][0]]) or (one[0], other[0]) in answers]
+    pairs = [
+        (one, other)
+        for one, other in pairs
+        if (is_complete and lesson.seen[one[0][0]]) or (one[0], other[0]) in answers
+    ]
     right = [answers.get((one[0], other[0]), ()) for one, other in pairs]
-    return Examples(lesson, relation_candidates(lesson.features, pairs, labels, ontology), [one[0][0] for one, _ in pairs], right)
+    return Examples(
+        lesson, relation_candidates(lesson.features, pairs, labels, ontology), [one[0][0] for one, _ in pairs], right
+    )

@@ -22,7 +22,9 @@ _TAGGER, _JUDGE = Recipe(epochs=12), Recipe(units=128, epochs=6)
 _NESTED_SHARE = 0.03
 
 
-def learn_spans(course: Course, kind: str) -> tuple[tuple[Network, ...], Committee, list[tuple[Lesson, list[Typed]]]] | None:
+def learn_spans(
+    course: Course, kind: str
+) -> tuple[tuple[Network, ...], Committee, list[tuple[Lesson, list[Typed]]]] | None:
     """Also returns, for each lesson, the spans that would be found there had it not been learned from."""
     lessons = [lesson for lesson in course.lessons if lesson.is_complete(kind) or lesson.spans(kind)]
     gold = [lesson.spans(kind) for lesson in lessons]
@@ -44,8 +46,12 @@ def learn_spans(course: Course, kind: str) -> tuple[tuple[Network, ...], Committ
         proposed = {*tagged, *known, *(phrases(parse) if kind == MENTION else ())}
         judged = sorted({*answers, *(t for t in proposed if lesson.is_complete(kind) and lesson.seen[t[0]])})
         candidates = span_candidates(lesson.features, judged, labels, tagged)
-        unproposed = [row for row, tokens in enumerate(judged) if tokens not in proposed or not lesson.is_complete(kind)]
-        parts.append(Examples(lesson, candidates, [t[0] for t in judged], [answers.get(t, ()) for t in judged], unproposed))
+        unproposed = [
+            row for row, tokens in enumerate(judged) if tokens not in proposed or not lesson.is_complete(kind)
+        ]
+        parts.append(
+            Examples(lesson, candidates, [t[0] for t in judged], [answers.get(t, ()) for t in judged], unproposed)
+        )
         keys.append(judged)
     fitted = fit_committee(course, labels, parts, _JUDGE)
     assert fitted
@@ -75,7 +81,10 @@ def _fit_taggers(
 ) -> tuple[tuple[Network, ...], list[Floats]]:
     inputs = Inputs.joined(course.table, ((lesson.first_row, lesson.features.tokens()) for lesson in lessons))
     tags = np.concatenate(
-        [tags_of(((t, labels.index(type_)) for t, type_ in spans), len(lesson.parse)) for lesson, spans in zip(lessons, gold, strict=True)]
+        [
+            tags_of(((t, labels.index(type_)) for t, type_ in spans), len(lesson.parse))
+            for lesson, spans in zip(lessons, gold, strict=True)
+        ]
     )
     allowed = np.eye(tag_count(len(labels)), dtype=bool)[tags]
     # A token that nobody looked at may have any tag.

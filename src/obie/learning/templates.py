@@ -13,14 +13,20 @@ from obie.documents.labels import Labels
 from obie.domain.committee import Committee
 from obie.domain.learned import FILLER, FILLER_INCIDENT, INCIDENT, Words
 from obie.domain.network import Floats
-from obie.extraction.candidates import accepted_candidates, filler_candidates, filler_spans, known_terms, section_candidates
+from obie.extraction.candidates import (
+    accepted_candidates,
+    filler_candidates,
+    filler_spans,
+    known_terms,
+    section_candidates,
+)
 from obie.extraction.fillers import choose_fillers
 from obie.language.parse import Tokens
 from obie.learning.committees import Examples, fit_committee, label_set
 from obie.learning.descent import Recipe
 from obie.learning.lessons import Course, Lesson
 
-_FILLERS, _INCIDENTS = Recipe(epochs=6), Recipe(units=64, epochs=20)
+_FILLERS, _INCIDENTS = Recipe(epochs=10), Recipe(units=64, epochs=20)
 _THRESHOLDS = np.arange(0.15, 0.61, 0.025)
 _FEW_FILLERS = 50
 
@@ -29,11 +35,17 @@ def learn_templates(course: Course, aliases: Mapping[Words, Sequence[Words]]) ->
     committees, relevance = {}, {}
     lessons = [lesson for lesson in course.lessons if lesson.labels.is_complete("templates") or lesson.labels.templates]
     types = label_set(name for lesson in lessons for name in _types(lesson.labels))
-    parts = [Examples(lesson, section_candidates(lesson.features, types), [0], [_types(lesson.labels)]) for lesson in lessons]
+    parts = [
+        Examples(lesson, section_candidates(lesson.features, types), [0], [_types(lesson.labels)]) for lesson in lessons
+    ]
     if fitted := fit_committee(course, types, parts, _INCIDENTS):
         committees[INCIDENT] = fitted[0]
-        relevance = {lesson.first_row: float(1 - beliefs[0, 0]) for lesson, beliefs in zip(lessons, fitted[1], strict=True)}
-    if len(types) > 2 and (fitted := fit_committee(course, types, (_type_examples(lesson, types) for lesson in lessons), _FILLERS)):
+        relevance = {
+            lesson.first_row: float(1 - beliefs[0, 0]) for lesson, beliefs in zip(lessons, fitted[1], strict=True)
+        }
+    if len(types) > 2 and (
+        fitted := fit_committee(course, types, (_type_examples(lesson, types) for lesson in lessons), _FILLERS)
+    ):
         committees[FILLER_INCIDENT] = fitted[0]
     if committee := _learn_fillers(course, relevance, aliases):
         committees[FILLER] = committee
@@ -54,7 +66,9 @@ def incident_places(lesson: Lesson) -> dict[Tokens, set[str]]:
     """The types of the incidents that each filler belongs to."""
     types = defaultdict(set)
     for template in lesson.labels.templates or ():
-        for tokens in lesson.places_of(name for fillers in template.slots.values() for filler in fillers for name in filler):
+        for tokens in lesson.places_of(
+            name for fillers in template.slots.values() for filler in fillers for name in filler
+        ):
             types[tokens].update((template.type, *template.also))
     return dict(types)
 
@@ -81,7 +95,9 @@ def _type_examples(lesson: Lesson, types: Sequence[str]) -> Examples:
     return Examples(lesson, candidates, [first for first, _ in places], list(places.values()))
 
 
-def _learn_fillers(course: Course, relevance: Mapping[int, float], aliases: Mapping[Words, Sequence[Words]]) -> Committee | None:
+def _learn_fillers(
+    course: Course, relevance: Mapping[int, float], aliases: Mapping[Words, Sequence[Words]]
+) -> Committee | None:
     lessons = [lesson for lesson in course.lessons if lesson.labels.fillers() is not None]
     places = [filler_places(lesson) for lesson in lessons]
     roles = label_set(role for found in places for names in found.values() for role in names)
@@ -98,11 +114,15 @@ def _learn_fillers(course: Course, relevance: Mapping[int, float], aliases: Mapp
         parts.append(Examples(lesson, candidates, [first for first, _ in spans], [found.get(t, ()) for t in spans]))
         keys.append(spans)
     fitted = fit_committee(course, roles, parts, _FILLERS, by_group=True)
-    return fitted and replace(fitted[0], threshold=_threshold(zip(lessons, keys, fitted[1], strict=True), roles, aliases))
+    return fitted and replace(
+        fitted[0], threshold=_threshold(zip(lessons, keys, fitted[1], strict=True), roles, aliases)
+    )
 
 
 def _threshold(
-    held_out: Iterable[tuple[Lesson, Sequence[Tokens], Floats]], roles: Sequence[str], aliases: Mapping[Words, Sequence[Words]]
+    held_out: Iterable[tuple[Lesson, Sequence[Tokens], Floats]],
+    roles: Sequence[str],
+    aliases: Mapping[Words, Sequence[Words]],
 ) -> float:
     """The one with the best F1, where each labelled filler can be found once."""
     outcomes, expected = [], 0
@@ -118,5 +138,7 @@ def _threshold(
     if expected < _FEW_FILLERS or not outcomes:
         return 0.5
     confidences, right = np.array(outcomes).T
-    scores = [2 * right[confidences >= level].sum() / (expected + (confidences >= level).sum()) for level in _THRESHOLDS]
+    scores = [
+        2 * right[confidences >= level].sum() / (expected + (confidences >= level).sum()) for level in _THRESHOLDS
+    ]
     return float(_THRESHOLDS[np.convolve(scores, [1, 1, 1], "same").argmax()])

@@ -16,9 +16,6 @@ from obie.learning.templates import learn_templates, telling_roles
 from obie.ontology import Ontology
 from obie.progress import Progress, silent, tracked
 
-VERSION = 1
-"""What an earlier version learned is learned again. Raise it with any change to features, networks or their saving."""
-
 
 def learn(documents: Iterable[Labels], ontology: Ontology, analyse: Analyse, *, progress: Progress = silent) -> Learned:
     documents = sorted(documents, key=lambda labels: labels.id)

@@ -117,6 +117,16 @@ class Ontology:
     def property_named(self, name: str) -> str:
         return resolve(name, self._property_names, "The ontology has no property")
 
+    def seedable_named(self, name: str) -> str:
+        """A class or, failing that, a relation."""
+        try:
+            return self.class_named(name)
+        except ObieError:
+            found = resolve(name, self._class_names | self._property_names, "The ontology has no class or relation")
+        if found not in self.relations:
+            raise ObieError(f"{found} is a role. Seed its event or the class of its fillers, or write a rule for it.")
+        return found
+
     def role_named(self, event: str, name: str) -> str:
         return resolve(name, spellings(self.roles(event).values()), f"{event} has no role")
 

@@ -135,7 +135,9 @@ class _Graph:
             datatype = next(name for pattern, name in _DATATYPES.items() if re.fullmatch(pattern, written))
 
         def linked(predicate: str) -> tuple[str, ...]:
-            return tuple(sorted(self.property_names[i] for i in _own(self.values(term, predicate)) & self.property_names.keys()))
+            return tuple(
+                sorted(self.property_names[i] for i in _own(self.values(term, predicate)) & self.property_names.keys())
+            )
 
         return Property(
             self.property_names[term.value],
@@ -214,4 +216,6 @@ class _Graph:
 
 def _own(terms: Iterable[Node]) -> set[str]:
     """The IRIs among the terms, but for those of RDF, OWL and XML Schema themselves."""
-    return {term.value for term in terms if isinstance(term, NamedNode) and not term.value.startswith((RDF, RDFS, OWL, XSD))}
+    return {
+        term.value for term in terms if isinstance(term, NamedNode) and not term.value.startswith((RDF, RDFS, OWL, XSD))
+    }

@@ -38,7 +38,9 @@ class _Sketch:
         self.properties: dict[str, Property] = {}
         self.ranges: dict[str, dict[str, tuple[str, ...]]] = defaultdict(dict)
         self.property_links: list[tuple[str, Located]] = []
-        entries = [(key, value, part == "events") for part in ("classes", "events") for key, value in top[part].entries()]
+        entries = [
+            (key, value, part == "events") for part in ("classes", "events") for key, value in top[part].entries()
+        ]
         self.places = {key.text(): key for key, _, _ in entries}
         for key, value, is_event in entries:
             self.add_class(key, value, is_event)
@@ -102,7 +104,9 @@ class _Sketch:
     def add_inverses(self) -> None:
         for term in list(self.properties.values()):
             if name := term.inverse:
-                implied = Property(name, self.namespace + quote(name, safe=""), spelled_out(name), term.range, term.domain)
+                implied = Property(
+                    name, self.namespace + quote(name, safe=""), spelled_out(name), term.range, term.domain
+                )
                 self.properties[name] = replace(self.properties.get(name, implied), inverse=term.name)
 
     def narrow_ranges(self) -> None:

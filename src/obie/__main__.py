@@ -1,0 +1,3 @@
+from obie.cli import main
+
+main()

@@ -1,0 +1,249 @@
+"""Each command's arguments. What a command needs is imported when it runs, so that help comes at once."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Exit, Option, Typer
+
+_PLAIN = {"no_args_is_help": True, "rich_markup_mode": None, "add_completion": False, "pretty_exceptions_enable": False}
+app, ontology, rules, models = (Typer(**_PLAIN) for _ in range(4))  # type: ignore[arg-type]
+app.add_typer(ontology, name="ontology", help="Look at a project's ontology.")
+app.add_typer(rules, name="rules", help="Check a project's rules.")
+app.add_typer(models, name="models", help="Fetch the pretrained models.")
+
+
+class Format(StrEnum):
+    jsonl = "jsonl"
+    csv = "csv"
+    turtle = "turtle"
+
+
+ProjectFolder = Annotated[Path, Argument(metavar="PROJECT", help="The project's folder.", show_default=False)]
+Labelled = Annotated[list[Path], Argument(metavar="LABELLED...", help="JSON Lines files of labelled documents.")]
+Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="The file to write.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Encoder = Annotated[
+    str | None, Option(metavar="NAME", help="A BERT, RoBERTa or MPNet model's name on huggingface.co, or its folder.")
+]
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"obie {version('obie')}")
+        raise Exit
+
+
+@app.callback()
+def obie(
+    _: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
+) -> None:
+    """An ontology and documents in, facts with evidence out. Start with `obie demo`."""
+
+
+@app.command()
+def demo(
+    keep: Annotated[Path | None, Option(metavar="PROJECT", help="Keep the project in this new folder.")] = None,
+) -> None:
+    """Extract from the bundled example and show the result."""
+    import tempfile
+
+    from obie.cli import reports, terminal
+    from obie.demo import build_demo
+
+    with terminal.reporting() as reporter, tempfile.TemporaryDirectory() as scratch:
+        with build_demo(keep or Path(scratch, "demo"), progress=reporter.progress) as project:
+            reports.show_demo(list(project.facts()), project.ontology, keep)
+
+
+@app.command()
+def init(
+    project: ProjectFolder,
+    ontology: Annotated[
+        Path | None, Option(metavar="FILE", help="YAML, Turtle or RDF/XML. By default, the core ontology.")
+    ] = None,
+    encoder: Encoder = None,
+) -> None:
+    """Create a project."""
+    from obie.cli.terminal import count, say
+    from obie.project import Project
+
+    with Project.create(project, ontology, encoder=encoder) as created:
+        say(
+            f"Created {project}, with {len(created.ontology.classes):,} classes and {count(len(created.ontology.events), 'event')} among them."
+        )
+
+
+@ontology.command()
+def show(
+    project: ProjectFolder,
+    name: Annotated[str | None, Argument(metavar="[CLASS]", help="Show all that this class has and inherits.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the classes and properties."""
+    from obie.cli import outlines, terminal
+
+    with terminal.opened(project) as opened:
+        outlines.show_ontology(opened.ontology, opened.seeds(), name, as_json=as_json)
+
+
+@app.command()
+def add(
+    project: ProjectFolder,
+    inputs: Annotated[
+        list[Path], Argument(metavar="INPUT...", help="Text files, JSON Lines files, or folders of them.")
+    ],
+    replace: Annotated[
+        bool, Option("--replace", help="Replace documents of the same id that came from other files.")
+    ] = False,
+) -> None:
+    """Store documents."""
+    from obie.cli.terminal import count, opened, say
+
+    with opened(project) as target:
+        changes = target.add(*inputs, replace=replace)
+        others = "".join(f", {changes[change]:,} {change}" for change in ("replaced", "unchanged") if changes[change])
+        say(f"{count(changes['added'], 'document')} added{others}.")
+
+
+@app.command()
+def remove(
+    project: ProjectFolder, ids: Annotated[list[str], Argument(metavar="ID...", help="The documents' ids.")]
+) -> None:
+    """Erase documents, with their facts and labels."""
+    from obie.cli.terminal import count, opened, say
+
+    with opened(project) as target:
+        say(f"{count(target.remove(*ids), 'document')} removed.")
+
+
+@app.command()
+def seed(
+    project: ProjectFolder,
+    name: Annotated[str, Argument(metavar="CLASS", help="A class, event or relation.")],
+    terms: Annotated[
+        list[str], Argument(metavar="TERM...", help="Names, nouns or trigger words. Quote those with spaces.")
+    ],
+    withdraw: Annotated[bool, Option("--withdraw", help="Take these seeds back.")] = False,
+) -> None:
+    """Give a class example words, or an event or relation its triggers."""
+    from obie.cli.terminal import count, opened, say
+
+    with opened(project) as target:
+        meaning = target.seed(name, *terms, withdraw=withdraw)
+        say(f"{meaning} has {count(sum(owner == meaning for owner, _ in target.seeds()), 'seed')}.")
+
+
+@app.command()
+def train(project: ProjectFolder, labelled: Labelled) -> None:
+    """Learn from labelled documents."""
+    from obie.cli import reports, terminal
+
+    with terminal.opened(project) as target:
+        if read := target.train(*labelled):
+            reports.show_training(read, target.domain.learned, project)
+
+
+@app.command()
+def extract(
+    project: ProjectFolder,
+    inputs: Annotated[list[Path] | None, Argument(metavar="[INPUT]...", help="Read these and store nothing.")] = None,
+    output: Output = None,
+) -> None:
+    """Find facts in the inputs, or in the project's own documents."""
+    from obie.cli.terminal import count, opened, say
+
+    with opened(project) as target:
+        if not inputs:
+            read, held = target.update(), len(target.document_ids())
+            say(
+                f"{count(read, 'document')} read; all {held:,} are up to date."
+                if held
+                else "The project has no documents yet. Use `obie add`."
+            )
+        if inputs or output:
+            target.export(output or sys.stdout.buffer, *inputs or ())
+
+
+@app.command()
+def export(
+    project: ProjectFolder,
+    format: Annotated[
+        Format | None, Option("--format", case_sensitive=False, help="By default, as the file's suffix says, or jsonl.")
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Write the knowledge base."""
+    from obie.cli.terminal import opened
+    from obie.textfiles import format_suffix
+
+    implied = {".csv": Format.csv, ".ttl": Format.turtle}.get(format_suffix(output or Path()), Format.jsonl)
+    with opened(project) as target:
+        target.export(output or sys.stdout.buffer, format=format or implied)
+
+
+@app.command()
+def evaluate(
+    project: ProjectFolder,
+    labelled: Labelled,
+    beta: Annotated[float, Option(min=0.01, max=100, help="F-beta's weight: above 1 favours recall.")] = 1,
+    errors: Annotated[int, Option(min=0, help="How many errors to list for each layer. JSON has all.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Score extraction against labelled documents."""
+    from obie.cli import reports, terminal
+
+    with terminal.opened(project) as target:
+        reports.show_evaluation(target.evaluate(*labelled, beta=beta), errors, as_json=as_json)
+
+
+@app.command()
+def explain(
+    project: ProjectFolder,
+    document: Annotated[
+        str, Argument(metavar="DOCUMENT", help="A stored document's id or, with --text, the text itself.")
+    ],
+    words: Annotated[
+        str | None, Argument(metavar="[WORDS]", help="The span to explain. By default, every fact.")
+    ] = None,
+    is_text: Annotated[bool, Option("--text", help="DOCUMENT is a text, not an id.")] = False,
+    start: Annotated[int, Option(min=0, help="Look for WORDS from this offset on.")] = 0,
+) -> None:
+    """Show why a fact was found, or why a span was not."""
+    from obie.annotations import Document
+    from obie.cli import reports, terminal
+
+    if start and words is None:
+        raise BadParameter("--start needs the WORDS to look for.")
+    with terminal.opened(project) as target:
+        reports.show_explanation(
+            target.explain(Document("The text", document) if is_text else document, words, start=start)
+        )
+
+
+@rules.command()
+def test(project: ProjectFolder) -> None:
+    """Check rules.yaml and run the tests in it."""
+    from obie.cli.terminal import complain, count, opened, out
+
+    with opened(project) as target:
+        total, failures = target.test_rules()
+        for failure in failures:
+            complain(str(failure))
+        out.print(
+            f"{count(len(target.domain.rules), 'rule')}; {total - len(failures)} of {count(total, 'test')} passed."
+        )
+    raise Exit(1 if failures else 0)
+
+
+@models.command()
+def fetch(encoder: Encoder = None) -> None:
+    """Fetch the models now, into the folder that OBIE_MODELS names or else your cache, and print that folder."""
+    from obie.cli.terminal import reporting
+    from obie.language.models import encoder_name, fetch_all
+
+    with reporting() as reporter:
+        print(fetch_all(encoder_name(encoder), reporter.progress))

@@ -1,0 +1,172 @@
+"""Prints results: the demo's table, what training learned, scores and explanations."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.padding import Padding
+from rich.table import Column, Table
+from rich.text import Text
+
+from obie.annotations import Annotations, Span, Template
+from obie.cli.terminal import count, out, printable, say
+from obie.domain.learned import Learned
+from obie.exports.table import Row, fact_rows
+from obie.extraction.explanation import Explanation
+from obie.ontology import Ontology
+
+if TYPE_CHECKING:
+    from obie.learning.evaluation import Evaluation
+
+_SHOWN_OF_A_TYPE = 2
+_CONTEXT = 30  # characters of a sentence that are quoted on either side of its fillers
+
+
+def show_demo(documents: Sequence[Annotations], ontology: Ontology, kept: Path | None) -> None:
+    incidents = [(template, found.document.id) for found in documents for template in found.templates]
+    table = Table(
+        "Incident",
+        Column("Facts", ratio=4),
+        Column("Evidence", ratio=5),
+        box=box.HORIZONTALS,
+        show_lines=True,
+        expand=True,
+        border_style="dim",
+        width=min(out.width, 120),
+    )
+    for type_ in ontology.events:
+        fullest = sorted((pair for pair in incidents if pair[0].type == type_), key=lambda pair: -len(pair[0].fillers))
+        for template, document in fullest[:_SHOWN_OF_A_TYPE]:
+            facts = (
+                Text.assemble((f"{filler.role} ", "dim"), printable(filler.names[0])) for filler in template.fillers
+            )
+            label = Text.assemble((type_, "bold cyan"), (f"\n{template.confidence:.2f}", "dim"))
+            table.add_row(label, Text("\n").join(facts), _best_evidence(template).append(f" {document}", "dim"))
+    out.print(table)
+    unreal = sum(event.realis not in ("actual", "attempted") for found in documents for event in found.events)
+    entities = sum(len(found.entities) for found in documents)
+    out.print(
+        f"{len(documents)} documents gave {count(len(incidents), 'incident')} ({table.row_count} shown) and {entities} entities."
+    )
+    out.print(f"{count(unreal, 'event')} that the text denies, plans or threatens made no incident.")
+    folder = shlex.quote(str(kept))
+    out.print(
+        f"Next: obie export {folder} -o facts.csv"
+        if kept
+        else "To explore this project, keep it: obie demo --keep news",
+        style="dim",
+    )
+
+
+def show_training(read: int, learned: Learned, project: Path) -> None:
+    say(f"Read {count(read, 'labelled document')}. From these and any earlier ones:")
+    for task, committee in learned.committees.items():
+        say(
+            f"- a {task} classifier with {count(len(committee.labels) - 1, 'label')}, from {count(round(committee.examples[1:].sum()), 'example')}"
+        )
+    if learned.terms:
+        say(f"- a lexicon of {count(len(learned.terms), 'term')}")
+    say(f"- {count(len(learned.rules), 'rule')}, listed in {project / 'learned-rules.yaml'}")
+
+
+def show_evaluation(evaluation: Evaluation, most_errors: int, *, as_json: bool) -> None:
+    if evaluation.trained_on:
+        say(f"The project was trained on {evaluation.trained_on:,} of these documents, so the scores are too high.")
+    if as_json:
+        scores = {
+            layer: {name: asdict(score) for name, score in types.items()} for layer, types in evaluation.scores.items()
+        }
+        print(json.dumps({"beta": evaluation.beta, "layers": scores, "errors": list(map(asdict, evaluation.mistakes))}))
+        return
+    for layer, types in evaluation.scores.items():
+        figures = (
+            Column(name, justify="right")
+            for name in ("Precision", "Recall", f"F{evaluation.beta:g}", "Right", "Found", "Labelled")
+        )
+        table = Table(layer, *figures, box=box.SIMPLE_HEAD, pad_edge=False)
+        for name, score in types.items():
+            shares = (
+                "–" if share is None else f"{100 * share:.1f}" for share in (score.precision, score.recall, score.f)
+            )
+            table.add_row(
+                printable(name),
+                *shares,
+                *map(str, (score.right, score.found, score.expected)),
+                style=None if table.row_count else "bold",
+            )
+        out.print(table)
+        mistakes = [mistake for mistake in evaluation.mistakes if mistake.layer == layer]
+        for mistake in mistakes[:most_errors]:
+            place = mistake.document + ("" if mistake.start is None else f" at {mistake.start}")
+            out.print(
+                Text.assemble(
+                    f" {mistake.kind:8} ",
+                    printable(f'{mistake.type} "{mistake.text}"'),
+                    (f" {printable(place)}", "dim"),
+                ),
+                soft_wrap=True,
+            )
+        if len(mistakes) > most_errors:
+            out.print(f" and {count(len(mistakes) - most_errors, 'more error')}", style="dim")
+
+
+def show_explanation(explanation: Explanation) -> None:
+    span = explanation.span
+    rows = [
+        row
+        for row in fact_rows(explanation.found)
+        if not span or any(s and s.overlaps(span) for s in (row.span, row.subject))
+    ]
+    if span:
+        out.print(f'"{printable(span.text)}" at {span.start}-{span.end}', style="bold")
+    if not rows:
+        out.print("No fact was found here.")
+    by_sentence: dict[Span, list[Row]] = {}
+    for row in sorted(rows, key=lambda row: row.fact.evidence.sentence):
+        by_sentence.setdefault(row.fact.evidence.sentence, []).append(row)
+    for sentence, group in by_sentence.items():
+        out.print(Padding(_quoted(sentence, [span] if span else []), (1, 0, 0, 0), expand=False))
+        for row in group:
+            fact = Text.assemble(
+                (_statement(row), "cyan"),
+                f" {row.fact.confidence:.2f}",
+                (f"  {printable(row.fact.evidence.origin)}", "dim"),
+            )
+            out.print(Padding(fact, (0, 0, 0, 2), expand=False))
+    if explanation.reasons:
+        out.print("\nHow it was judged:", style="bold")
+    for reason in explanation.reasons:
+        out.print(Padding(printable(reason), (0, 0, 0, 2), expand=False))
+
+
+def _statement(row: Row) -> str:
+    subject, text = (f'"{span.text}"' if span else "" for span in (row.subject, row.span))
+    realis = "" if row.realis == "actual" else f"({row.realis})"
+    return printable(f"{row.kind} {subject} {row.type} {row.role} {text} {realis}")
+
+
+def _best_evidence(template: Template) -> Text:
+    """The sentence that the most fillers come from, cut to the part that holds them."""
+    sentences = [filler.evidence.sentence for filler in template.fillers] or [template.evidence.sentence]
+    sentence = max(sentences, key=sentences.count)
+    marks = [filler.span for filler in template.fillers if sentence.contains(filler.span)]
+    start = max(sentence.text.rfind(" ", 0, max(min(marks or [sentence]).start - sentence.start - _CONTEXT, 0)) + 1, 0)
+    end = (sentence.text + " ").find(
+        " ", min(max(mark.end for mark in marks or [sentence]) - sentence.start + _CONTEXT, len(sentence.text))
+    )
+    part = _quoted(Span(sentence.start + start, sentence.start + end, sentence.text[start:end]), marks)
+    return Text.assemble("… " * (start > 0), part, " …" * (end < len(sentence.text)))
+
+
+def _quoted(sentence: Span, marks: Sequence[Span]) -> Text:
+    # Each character stands for one, so that the offsets hold.
+    text = Text("".join(printable(character) or " " for character in sentence.text))
+    for mark in marks:
+        text.stylize("bold underline", max(mark.start - sentence.start, 0), mark.end - sentence.start)
+    return text

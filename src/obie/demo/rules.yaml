@@ -1,0 +1,3 @@
+- name: fire-damage
+  event: Fire
+  pattern: <trigger is Fire> at|in <site is Site>

@@ -1,0 +1,86 @@
+"""Facts as rows, and those as CSV."""
+
+from __future__ import annotations
+
+import codecs
+import csv
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from obie.annotations import Annotations, Argument, Event, Filler, Mention, Relation, Span, Template, Time
+from obie.ontology import Ontology
+
+COLUMNS = (
+    "document",
+    "date",
+    "kind",
+    "id",
+    "type",
+    "subject",
+    "role",
+    "text",
+    "start",
+    "end",
+    "realis",
+    "confidence",
+    "sentence",
+    "origin",
+)
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    kind: str  # mention, relation, event, argument, incident, filler or time
+    id: str  # An event and its arguments share one, as do an incident and its fillers, and an entity's mentions.
+    type: str
+    fact: Mention | Relation | Event | Argument | Template | Filler | Time
+    span: Span | None = None
+    realis: str = "actual"
+    role: str = ""
+    subject: Span | None = None  # of a relation
+
+
+def fact_rows(found: Annotations) -> Iterator[Row]:
+    for number, template in enumerate(found.templates, 1):
+        yield Row("incident", f"i{number}", template.type, template, None, template.realis)
+        yield from (
+            Row("filler", f"i{number}", template.type, f, f.span, template.realis, f.role) for f in template.fillers
+        )
+    for number, event in enumerate(found.events, 1):
+        yield Row("event", f"v{number}", event.type, event, event.trigger, event.realis)
+        yield from (
+            Row("argument", f"v{number}", event.type, a, a.filler.span, event.realis, a.role) for a in event.arguments
+        )
+    for number, r in enumerate(found.relations, 1):
+        yield Row("relation", f"r{number}", r.type, r, r.object.span, r.realis, subject=r.subject.span)
+    for number, entity in enumerate(found.entities, 1):
+        yield from (
+            Row("mention", f"e{number}", m.type or "", m, m.span, "negated" if m.negated else "actual")
+            for m in entity.mentions
+        )
+    for number, time in enumerate(found.times, 1):
+        yield Row("time", f"t{number}", time.type, time, time.span)
+
+
+def write_csv(documents: Iterable[Annotations], ontology: Ontology, file: BinaryIO) -> None:
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(file))  # Excel reads UTF-8 only after a byte order mark.
+    writer.writerow(COLUMNS)
+    for found in documents:
+        for row in fact_rows(found):
+            where = (row.span.text, row.span.start, row.span.end) if row.span else ("", "", "")
+            what = row.kind, row.id, row.type, row.subject.text if row.subject else "", row.role
+            support = round(row.fact.confidence, 3), row.fact.evidence.sentence.text, row.fact.evidence.origin
+            writer.writerow(
+                map(_inert, (found.document.id, found.document.date or "", *what, *where, row.realis, *support))
+            )
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run such a cell as a formula."""
+    return (
+        f"'{cell}"
+        if isinstance(cell, str) and (cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith(_FORMULA_STARTS))
+        else cell
+    )

@@ -1,0 +1,107 @@
+"""Facts as RDF in the ontology's own IRIs. What the text denies or only imagines is described, never asserted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+from urllib.parse import quote
+
+from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
+
+from obie.annotations import Annotations, Argument, Event, Filler, Mention, Relation, Span, Template
+from obie.ontology import Ontology
+from obie.ontology.rdf import RDF, RDFS, XSD
+from obie.ontology.vocabularies import PREFIXES
+
+OBIE, OA, PROV = PREFIXES["obie"], "http://www.w3.org/ns/oa#", "http://www.w3.org/ns/prov#"
+_PREFIXES = {"obie": OBIE, "oa": OA, "prov": PROV, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
+_TYPE = RDF + "type"
+
+Fact = Mention | Relation | Event | Argument | Template | Filler
+
+
+def write_turtle(documents: Iterable[Annotations], ontology: Ontology, file: BinaryIO) -> None:
+    triples = (triple for found in documents for triple in _Graph(found, ontology).triples())
+    serialize(triples, file, RdfFormat.TURTLE, prefixes=_PREFIXES)
+
+
+class _Graph:
+    def __init__(self, found: Annotations, ontology: Ontology) -> None:
+        self.found, self.ontology, self.claims = found, ontology, 0
+        self.document = NamedNode(f"{OBIE}document:{quote(found.document.id, safe='')}")
+        self.things = {
+            m.span: self.node(f"e{n}") for n, entity in enumerate(found.entities, 1) for m in entity.mentions
+        }
+
+    def node(self, name: str) -> NamedNode:
+        return NamedNode(f"{self.document.value}#{name}")
+
+    def triples(self) -> Iterator[Triple]:
+        found = self.found
+        yield from _about(
+            self.document,
+            {_TYPE: NamedNode(PROV + "Entity"), RDFS + "label": found.document.id, OBIE + "date": found.document.date},
+        )
+        for entity in found.entities:
+            thing = self.things[entity.mentions[0].span]
+            yield from _about(thing, {RDFS + "label": entity.name})
+            for mention in entity.mentions:
+                realis = "negated" if mention.negated else "actual"
+                yield from self.claim(thing, _TYPE, self.class_node(mention.type or ""), mention, mention.span, realis)
+        for r in found.relations:
+            subject = self.things.get(r.subject.span) or self.node(f"at{r.subject.span.start}")
+            yield from _about(subject, {RDFS + "label": None if r.subject.span in self.things else r.subject.span.text})
+            yield from self.link(subject, r.type, r, r.object.span, r.realis)
+        for number, event in enumerate(found.events, 1):
+            node = self.node(f"v{number}")
+            yield from self.claim(node, _TYPE, self.class_node(event.type), event, event.trigger, event.realis)
+            yield from (t for a in event.arguments for t in self.link(node, a.role, a, a.filler.span, event.realis))
+        for number, incident in enumerate(found.templates, 1):
+            node = self.node(f"i{number}")
+            yield from _about(node, {_TYPE: NamedNode(OBIE + "Incident")})
+            yield from self.claim(node, _TYPE, self.class_node(incident.type), incident, None, incident.realis)
+            yield from (t for f in incident.fillers for t in self.link(node, f.role, f, f.span, incident.realis))
+
+    def class_node(self, name: str) -> NamedNode:
+        return NamedNode(self.ontology.classes[name].iri)
+
+    def link(self, subject: NamedNode, name: str, fact: Fact, span: Span, realis: str) -> Iterator[Triple]:
+        term = self.ontology.properties[name]
+        object_ = (
+            Literal(span.text) if term.datatype else self.things.get(span) or self.node(f"at{span.start}-{span.end}")
+        )
+        if isinstance(object_, NamedNode) and span not in self.things:
+            yield from _about(object_, {RDFS + "label": span.text})
+        yield from self.claim(subject, term.iri, object_, fact, span, realis)
+
+    def claim(
+        self,
+        subject: NamedNode,
+        predicate: str,
+        object_: NamedNode | Literal,
+        fact: Fact,
+        span: Span | None,
+        realis: str,
+    ) -> Iterator[Triple]:
+        if realis == "actual":
+            yield Triple(subject, NamedNode(predicate), object_)
+        self.claims += 1
+        claim, selector, sentence = self.node(f"c{self.claims}"), self.node(f"s{self.claims}"), fact.evidence.sentence
+        stated = {RDF + "subject": subject, RDF + "predicate": NamedNode(predicate), RDF + "object": object_}
+        support = {OBIE + "confidence": Literal(round(fact.confidence, 3)), OBIE + "origin": fact.evidence.origin}
+        source = {
+            PROV + "wasDerivedFrom": self.document,
+            OBIE + "sentence": sentence.text,
+            OA + "hasSelector": selector,
+        }
+        yield from _about(
+            claim, {_TYPE: NamedNode(RDF + "Statement"), **stated, OBIE + "realis": realis, **support, **source}
+        )
+        ends = {OA + "start": Literal((span or sentence).start), OA + "end": Literal((span or sentence).end)}
+        yield from _about(selector, {_TYPE: NamedNode(OA + "TextPositionSelector"), **ends})
+
+
+def _about(subject: NamedNode, values: dict[str, NamedNode | Literal | str | None]) -> Iterator[Triple]:
+    for predicate, value in values.items():
+        if value is not None:
+            yield Triple(subject, NamedNode(predicate), Literal(value) if isinstance(value, str) else value)

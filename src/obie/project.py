@@ -1,0 +1,235 @@
+"""The Python API, which every interface calls."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Self, TypeVar
+
+from obie import exports
+from obie.annotations import Annotations, Document
+from obie.documents.reading import Input, read_documents
+from obie.domain.learned import Domain
+from obie.extraction.cascade import failure
+from obie.extraction.explanation import Explanation, explain, locate
+from obie.extraction.pipeline import extract, start_chart
+from obie.faults import Fault, ObieError, did_you_mean
+from obie.language.models import encoder_name
+from obie.ontology import CORE_ONTOLOGY, Ontology
+from obie.progress import Progress, counted, silent, tracked
+from obie.store.database import connect, scrub, transaction
+from obie.store.documents import Change, Documents
+from obie.store.domains import Domains
+from obie.store.folder import Folder, create_folder
+from obie.store.log import Log
+
+if TYPE_CHECKING:
+    from obie.learning.evaluation import Evaluation
+
+PathLike = str | os.PathLike[str]
+T = TypeVar("T")
+
+
+def _raise(fault: Fault) -> None:
+    raise ObieError(fault)
+
+
+class Project:
+    """A folder with an ontology, rules, documents and all that was taught.
+
+    `on_fault` is told of each input that cannot be used. By default it raises ObieError, and the call changes
+    nothing. If it returns instead, the rest of the inputs are done.
+    """
+
+    def __init__(
+        self, folder: PathLike, *, progress: Progress = silent, on_fault: Callable[[Fault], None] = _raise
+    ) -> None:
+        self.folder, self._progress, self._on_fault = Path(folder), progress, on_fault
+        self._files = Folder(self.folder)
+        if not self._files.database.is_file():
+            raise ObieError(Fault(str(folder), "This is not a project. Make one with `obie init`."))
+        self._database = connect(self._files.database)
+        self._log, self._documents = Log(self._database), Documents(self._database)
+        self._domains = Domains(self._database, self._files, progress)
+
+    @classmethod
+    def create(
+        cls,
+        folder: PathLike,
+        ontology: PathLike | None = None,
+        *,
+        encoder: str | None = None,
+        progress: Progress = silent,
+        on_fault: Callable[[Fault], None] = _raise,
+    ) -> Self:
+        """Makes a project with a copy of the ontology, or with the core ontology."""
+        create_folder(Path(folder), Path(ontology or CORE_ONTOLOGY), encoder_name(encoder))
+        return cls(folder, progress=progress, on_fault=on_fault)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def ontology(self) -> Ontology:
+        return self._domains.ontology()
+
+    @property
+    def domain(self) -> Domain:
+        """The ontology, lexicon, rules and classifiers as they stand. What is out of date is learned again first."""
+        return self._domains.current()[1]
+
+    def document_ids(self) -> list[str]:
+        return self._documents.ids()
+
+    def seeds(self) -> list[tuple[str, str]]:
+        return self._log.seeds()
+
+    def add(self, *inputs: Input, replace: bool = False) -> Counter[Change]:
+        """Stores documents. With `replace`, one may take the id of a document that came from another file."""
+        changes: Counter[Change] = Counter()
+        with transaction(self._database):
+            for found in counted(self._usable(read_documents(inputs)), "Adding", self._progress):
+                try:
+                    changes[self._documents.put(found, may_replace=replace)] += 1
+                except ObieError as error:
+                    self._on_fault(*error.faults)
+            if changes["replaced"]:
+                self._domains.analyses.sweep()
+        return changes
+
+    def remove(self, *ids: str) -> int:
+        """Erases documents, labelled ones too, with all that came from them. Returns how many there were."""
+        removed, unlabelled = 0, False
+        with transaction(self._database):
+            for id_ in dict.fromkeys(ids):
+                had_labels, was_stored = self._log.erase(id_), self._documents.erase(id_)
+                if not (had_labels or was_stored):
+                    self._on_fault(self._unknown(id_))
+                removed, unlabelled = removed + (had_labels or was_stored), unlabelled or had_labels
+            if unlabelled:
+                self._domains.forget()
+            self._domains.analyses.sweep()
+        scrub(self._database)
+        if unlabelled and self._log.label_digests():
+            self._domains.learn()
+        return removed
+
+    def seed(self, name: str, *terms: str, withdraw: bool = False) -> str:
+        """Gives a class its names or nouns, or an event or relation its trigger words. Returns the term's own name."""
+        meaning = self.ontology.seedable_named(name)
+        with transaction(self._database):
+            seeds = set(self.seeds())
+            for term in dict.fromkeys(" ".join(term.split()) for term in terms):
+                if not any(map(str.isalnum, term)):
+                    self._on_fault(Fault("", f'The seed "{term}" holds no word.'))
+                elif withdraw == ((meaning, term) in seeds):
+                    self._log.add_seed(meaning, term, withdrawn=withdraw)
+                elif withdraw:
+                    others = did_you_mean(term, (seed for owner, seed in seeds if owner == meaning))
+                    self._on_fault(Fault("", f'{meaning} has no seed "{term}".{others}'))
+        return meaning
+
+    def train(self, *labelled: Input) -> int:
+        """Learns from labelled documents and from all earlier labels. Returns how many documents were read."""
+        from obie.documents.labels import read_labelled
+
+        documents = list(self._usable(read_labelled(labelled, self.ontology)))
+        if documents:
+            self._domains.learn(documents)
+        return len(documents)
+
+    def extract(self, *inputs: Input) -> Iterator[Annotations]:
+        """The annotations of each input, as it is read. Nothing is stored."""
+        domain = self.domain
+        documents = (found.document for found in self._usable(read_documents(inputs)))
+        return self._extracted(counted(documents, "Extracting", self._progress), domain, keep=False)
+
+    def extract_text(self, text: str, *, date: str | None = None) -> Annotations:
+        return extract(Document("text", text, date), self._domains.analyses.of(text), self.domain)
+
+    def update(self) -> int:
+        """Brings the knowledge base up to date. Returns how many documents had to be read for that."""
+        digest, domain = self._domains.current()
+        stale = self._documents.stale(digest)
+        documents = filter(None, map(self._documents.get, tracked(stale, "Extracting", self._progress)))
+        for found in self._extracted(documents, domain, keep=True):
+            self._documents.put_facts(found, digest)
+        return len(stale)
+
+    def facts(self) -> Iterator[Annotations]:
+        """The knowledge base, brought up to date, one document at a time."""
+        self.update()
+        return self._documents.facts(self._domains.current()[0])
+
+    def export(self, target: PathLike | BinaryIO, *inputs: Input, format: str = "jsonl") -> None:
+        """Writes the knowledge base or, given inputs, their annotations, as "jsonl", "csv" or "turtle"."""
+        output = Path(target) if isinstance(target, (str, os.PathLike)) else target
+        read = {Path(given).resolve() for given in inputs if not isinstance(given, Document)}
+        if isinstance(output, Path) and (self._files.owns(output) or output.resolve() in read):
+            raise ObieError(
+                Fault(str(output), "Writing here would destroy an input or a file of the project. Choose another name.")
+            )
+        documents = self.extract(*inputs) if inputs else self.facts()
+        # Where no input can be used, an earlier output is worth more than an empty one.
+        if (first := list(islice(documents, 1))) or not inputs:
+            exports.write(chain(first, documents), self.ontology, format, output)
+
+    def evaluate(self, *labelled: Input, beta: float = 1) -> Evaluation:
+        """Extracts from labelled documents and scores the result. A `beta` above 1 favours recall."""
+        from obie.documents.labels import labels_of, name_terms, read_labelled
+        from obie.learning.evaluation import Evaluation
+
+        documents, evaluation = list(self._usable(read_labelled(labelled, self.ontology))), Evaluation(beta)
+        domain = self.domain
+        for found in self._extracted(tracked(documents, "Evaluating", self._progress), domain, keep=False):
+            name_terms(labels := labels_of(found.document), domain.ontology)
+            evaluation.add(labels, found)
+            evaluation.trained_on += self._log.has_labelled(labels.text)
+        return evaluation
+
+    def explain(self, document: str | Document, words: str | None = None, *, start: int = 0) -> Explanation:
+        """Why the words, at their first place from `start`, were or were not found. `document` may be a stored id."""
+        if isinstance(document, str):
+            if not (stored := self._documents.get(document) or self._log.labelled().get(document)):
+                raise ObieError(self._unknown(document))
+            document = stored
+        span = None if words is None else locate(document, words, start)
+        return explain(document, self._domains.analyses.of(document.text), self.domain, span)
+
+    def test_rules(self) -> tuple[int, list[Fault]]:
+        """Runs the tests beside the rules. Returns how many there are, and each failure."""
+        domain = self.domain
+        tests = [(rule, test) for rule in domain.rules for test in rule.tests]
+        charts = ((start_chart(next(self._domains.analyses.of(t.text)), domain, until=r), r, t) for r, t in tests)
+        return len(tests), [fault for arguments in charts if (fault := failure(*arguments))]
+
+    def _extracted(self, documents: Iterable[Document], domain: Domain, *, keep: bool) -> Iterator[Annotations]:
+        for document in documents:
+            try:
+                found = extract(document, self._domains.analyses.of(document.text, keep=keep), domain)
+            except ObieError as error:
+                self._on_fault(Fault(document.id, str(error)))
+            except (ArithmeticError, AssertionError, LookupError, RecursionError, TypeError, ValueError) as error:
+                self._on_fault(Fault(document.id, f"Could not be read, through a fault in obie: {error!r}."))
+            else:
+                yield found
+
+    def _usable(self, items: Iterable[T | Fault]) -> Iterator[T]:
+        for item in items:
+            if isinstance(item, Fault):
+                self._on_fault(item)
+            else:
+                yield item
+
+    def _unknown(self, id_: str) -> Fault:
+        known = [*self._documents.ids(), *self._log.label_digests()]
+        return Fault("", f'The project has no document "{id_}".{did_you_mean(id_, known[:5000])}')

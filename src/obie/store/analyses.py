@@ -1,0 +1,75 @@
+"""Parses and encodes a text once. Parses are kept; vectors, being far larger than the text, only up to a limit."""
+
+from __future__ import annotations
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+from obie.documents.sections import sections
+from obie.language import parser
+from obie.language.analysis import Analysis
+from obie.language.encoder import Vectors, load_encoder
+from obie.language.graph import GRAPH_VERSION
+from obie.language.parse import Parse
+from obie.store.database import digest_of
+from obie.textfiles import replacing
+
+CACHE_LIMIT = 1 << 30
+
+
+class Analyses:
+    def __init__(self, database: sqlite3.Connection, cache: Path, encoder: str) -> None:
+        self._database, self._cache, self._encoder = database, cache, encoder
+        self.version = digest_of(parser.VERSION, encoder, str(GRAPH_VERSION))[:8]
+        self._lock = threading.Lock()
+
+    def of(self, text: str, *, keep: bool = False) -> Iterator[Analysis]:
+        """One for each section. What is stored is always used; what is new is stored only if it is to be kept."""
+        digest = digest_of(text)
+        for start, end in sections(text):
+            key = digest, start, parser.VERSION
+            row = self._database.execute(
+                "SELECT content FROM parses WHERE (text_digest, start, version) = (?, ?, ?)", key
+            ).fetchone()
+            parse = Parse.from_bytes(row[0]) if row else parser.parse_text(text[start:end], offset=start)
+            if keep and not row:
+                self._database.execute("INSERT OR REPLACE INTO parses VALUES (?, ?, ?, ?)", (*key, parse.to_bytes()))
+            if len(parse):
+                yield Analysis(text, parse, partial(self._vectors, parse, f"{digest}-{start}-{self.version}.npy", keep))
+
+    def sweep(self) -> None:
+        """Forgets every text that neither a document nor the log holds any longer."""
+        held = "SELECT text_digest FROM documents UNION SELECT text_digest FROM log WHERE text_digest IS NOT NULL"
+        self._database.execute(f"DELETE FROM parses WHERE text_digest NOT IN ({held})")
+        digests = {digest for (digest,) in self._database.execute(held)}
+        for file in self._cache.glob("*"):
+            if file.name.partition("-")[0] not in digests or not file.stem.endswith(self.version):
+                file.unlink(missing_ok=True)
+        self.__dict__.pop("_room", None)
+
+    @cached_property
+    def _room(self) -> int:
+        return CACHE_LIMIT - sum(file.stat().st_size for file in self._cache.glob("*.npy"))
+
+    def _vectors(self, parse: Parse, name: str, keep: bool) -> Vectors:
+        vectors: Vectors
+        with suppress(OSError, ValueError, EOFError):  # Not cached, or damaged: either way it is made again.
+            vectors = np.load(self._cache / name)
+            return vectors
+        with self._lock:
+            encoder = load_encoder(self._encoder)
+        vectors = encoder.encode(parse)
+        # A full cache takes no more: runs read in one order, so evicting would only lose what is needed next.
+        with self._lock:
+            if keep and vectors.nbytes <= self._room:
+                self._room -= vectors.nbytes
+                self._cache.mkdir(exist_ok=True)
+                with replacing(self._cache / name) as file:
+                    np.save(file, vectors)
+        return vectors

@@ -1,0 +1,94 @@
+"""Derives the domain from the project's files and log, and keeps what was learned until either changes."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Collection, Iterable
+from functools import partial
+
+from obie.annotations import Document
+from obie.domain.learned import LEARNING_VERSION, Domain, Learned
+from obie.domain.lexicon import build_lexicon
+from obie.domain.listing import list_rules
+from obie.domain.rules import read_rules
+from obie.domain.saving import dump_learned, load_learned
+from obie.extraction import EXTRACTION_VERSION
+from obie.language.models import cased_vocabulary, encoder_folder, parser_folder
+from obie.ontology import Ontology, read_ontology
+from obie.progress import Progress
+from obie.store.analyses import Analyses
+from obie.store.database import digest_of, transaction
+from obie.store.folder import Folder
+from obie.store.log import Log, label_digest
+from obie.textfiles import read_text, replacing
+
+
+class Domains:
+    def __init__(self, database: sqlite3.Connection, folder: Folder, progress: Progress) -> None:
+        self._database, self._folder, self._progress, self._log = database, folder, progress, Log(database)
+        self._encoder = folder.encoder()
+        self.analyses = Analyses(database, folder.cache, self._encoder)
+        self._ontology: tuple[object, Ontology] | None = None
+        self._current: tuple[str, Domain] | None = None
+
+    def ontology(self) -> Ontology:
+        file = self._folder.ontology
+        stamp = file, file.stat().st_mtime_ns, file.stat().st_size
+        if not self._ontology or self._ontology[0] != stamp:
+            self._ontology = stamp, read_ontology(file)
+        return self._ontology[1]
+
+    def current(self) -> tuple[str, Domain]:
+        """The domain as things stand now, with a digest of all that it depends on."""
+        ontology, seeds, labels = self.ontology(), self._log.seeds(), self._log.label_digests().values()
+        rules_text = read_text(self._folder.rules) if self._folder.rules.exists() else ""
+        learned_digest = self._learned_digest(labels)
+        digest = digest_of(learned_digest, rules_text, repr(seeds), str(EXTRACTION_VERSION))
+        if not self._current or self._current[0] != digest:
+            self._fetch_models(with_encoder=bool(labels))
+            rules = read_rules(rules_text, str(self._folder.rules), ontology)
+            row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
+            learned = load_learned(row[0]) if row else self.learn() if labels else Learned()
+            self._current = digest, Domain(ontology, build_lexicon(ontology, seeds, learned.terms), rules, learned)
+        return self._current
+
+    def learn(self, new: Collection[Document] = ()) -> Learned:
+        """Learns from the log's labels and the new ones. Those are logged with the result, or not at all."""
+        from obie.documents.labels import labels_of, name_terms
+        from obie.learning.training import learn
+
+        ontology, logged = self.ontology(), self._log.label_digests()
+        documents = self._log.labelled() | {document.id: document for document in new}
+        digest = self._learned_digest(map(label_digest, documents.values()))
+        row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (digest,)).fetchone()
+        if not row:
+            self._fetch_models(with_encoder=True)
+            lessons = list(map(labels_of, documents.values()))
+            for labels in lessons:
+                name_terms(labels, ontology)  # Labels of a class that was since deleted wait in the log.
+            row = [
+                dump_learned(learn(lessons, ontology, partial(self.analyses.of, keep=True), progress=self._progress))
+            ]
+        with transaction(self._database):
+            for document in new:
+                if logged.get(document.id) != label_digest(document):
+                    self._log.add_labels(document)
+            self.forget()
+            self._database.execute("INSERT INTO learned VALUES (?, ?)", (digest, row[0]))
+        learned = load_learned(row[0])
+        with replacing(self._folder.learned_rules) as file:
+            file.write(list_rules(learned.rules).encode())
+        return learned
+
+    def forget(self) -> None:
+        self._database.execute("DELETE FROM learned")
+        self._folder.learned_rules.unlink(missing_ok=True)
+
+    def _learned_digest(self, labels: Iterable[str]) -> str:
+        return digest_of(self.ontology().digest, self.analyses.version, str(LEARNING_VERSION), *sorted(labels))
+
+    def _fetch_models(self, *, with_encoder: bool) -> None:
+        parser_folder(self._progress)
+        cased_vocabulary(self._progress)
+        if with_encoder:
+            encoder_folder(self._encoder, self._progress)

@@ -1,0 +1,81 @@
+"""The log of what people said: the only data that cannot be derived again. Entries are added, never edited."""
+
+from __future__ import annotations
+
+import getpass
+import json
+import sqlite3
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from obie.annotations import Document
+from obie.store.database import digest_of
+
+SEED, WITHDRAWN_SEED, LABELS = "seed", "withdrawn seed", "labels"
+_LATEST_LABELS = "SELECT max(number) FROM log WHERE kind = 'labels' GROUP BY document"
+
+
+class Log:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def add_seed(self, meaning: str, term: str, *, withdrawn: bool = False) -> None:
+        self._append(WITHDRAWN_SEED if withdrawn else SEED, {"meaning": meaning, "term": term})
+
+    def seeds(self) -> list[tuple[str, str]]:
+        """Each class or relation with a term, as the latest entry about that pair has it."""
+        rows = self._database.execute(
+            "SELECT kind, content FROM log WHERE kind IN (?, ?) ORDER BY number", (SEED, WITHDRAWN_SEED)
+        )
+        latest = {(seed["meaning"], seed["term"]): kind for kind, content in rows for seed in [json.loads(content)]}
+        return sorted(seed for seed, kind in latest.items() if kind == SEED)
+
+    def add_labels(self, document: Document) -> None:
+        """The entry holds its own copy of the text, so no change to a file can move its offsets."""
+        self._append(LABELS, asdict(document), document)
+
+    def labelled(self) -> dict[str, Document]:
+        """The latest labels of each document, by id."""
+        rows = self._database.execute(f"SELECT document, content FROM log WHERE number IN ({_LATEST_LABELS})")
+        return {id_: Document(**json.loads(content)) for id_, content in rows}
+
+    def label_digests(self) -> dict[str, str]:
+        return dict(self._database.execute(f"SELECT document, digest FROM log WHERE number IN ({_LATEST_LABELS})"))
+
+    def has_labelled(self, text: str) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM log WHERE text_digest = ?", (digest_of(text),)).fetchone())
+
+    def erase(self, document_id: str) -> bool:
+        """The one exception to the rule: a removed document takes along all that was said about it."""
+        return self._database.execute("DELETE FROM log WHERE document = ?", (document_id,)).rowcount > 0
+
+    def _append(self, kind: str, content: Mapping[str, Any], document: Document | None = None) -> None:
+        about = (document.id, digest_of(document.text)) if document else (None, None)
+        self._database.execute(
+            "INSERT INTO log (time, author, kind, document, text_digest, digest, content) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (
+                datetime.now(UTC).isoformat(timespec="seconds"),
+                _author(),
+                kind,
+                *about,
+                digest_of(_json(content)),
+                _json(content),
+            ),
+        )
+
+
+def label_digest(document: Document) -> str:
+    return digest_of(_json(asdict(document)))
+
+
+def _json(content: Mapping[str, Any]) -> str:
+    return json.dumps(content, ensure_ascii=False, sort_keys=True)
+
+
+def _author() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "unknown"
