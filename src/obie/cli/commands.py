@@ -54,9 +54,12 @@ def demo(
     from obie.cli import reports, terminal
     from obie.demo import build_demo
 
-    with terminal.reporting() as reporter, tempfile.TemporaryDirectory() as scratch:
-        with build_demo(keep or Path(scratch, "demo"), progress=reporter.progress) as project:
-            reports.show_demo(list(project.facts()), project.ontology, keep)
+    with (
+        terminal.reporting() as reporter,
+        tempfile.TemporaryDirectory() as scratch,
+        build_demo(keep or Path(scratch, "demo"), progress=reporter.progress) as project,
+    ):
+        reports.show_demo(list(project.facts()), project.ontology, keep)
 
 
 @app.command()
@@ -72,9 +75,8 @@ def init(
     from obie.project import Project
 
     with Project.create(project, ontology, encoder=encoder) as created:
-        say(
-            f"Created {project}, with {len(created.ontology.classes):,} classes and {count(len(created.ontology.events), 'event')} among them."
-        )
+        classes, events = len(created.ontology.classes), len(created.ontology.events)
+        say(f"Created {project}: {count(classes - events, 'class', 'classes')} and {count(events, 'event')}.")
 
 
 @ontology.command()

@@ -50,9 +50,8 @@ def show_demo(documents: Sequence[Annotations], ontology: Ontology, kept: Path |
             table.add_row(label, Text("\n").join(facts), _best_evidence(template).append(f" {document}", "dim"))
     out.print(table)
     unreal = sum(event.realis not in ("actual", "attempted") for found in documents for event in found.events)
-    entities = sum(len(found.entities) for found in documents)
     out.print(
-        f"{len(documents)} documents gave {count(len(incidents), 'incident')} ({table.row_count} shown) and {entities} entities."
+        f"{len(documents)} documents gave {count(len(incidents), 'incident')}, of which {table.row_count} are shown."
     )
     out.print(f"{count(unreal, 'event')} that the text denies, plans or threatens made no incident.")
     folder = shlex.quote(str(kept))
@@ -67,9 +66,8 @@ def show_demo(documents: Sequence[Annotations], ontology: Ontology, kept: Path |
 def show_training(read: int, learned: Learned, project: Path) -> None:
     say(f"Read {count(read, 'labelled document')}. From these and any earlier ones:")
     for task, committee in learned.committees.items():
-        say(
-            f"- a {task} classifier with {count(len(committee.labels) - 1, 'label')}, from {count(round(committee.examples[1:].sum()), 'example')}"
-        )
+        labels, examples = len(committee.labels) - 1, round(committee.examples[1:].sum())
+        say(f"- the {task} classifier: {count(labels, 'label')}, {count(examples, 'example')}")
     if learned.terms:
         say(f"- a lexicon of {count(len(learned.terms), 'term')}")
     say(f"- {count(len(learned.rules), 'rule')}, listed in {project / 'learned-rules.yaml'}")

@@ -40,8 +40,8 @@ def complain(message: str) -> None:
         errors.print(printable(line), style="red")
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
 
 
 class Reporter:

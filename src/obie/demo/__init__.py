@@ -11,11 +11,11 @@ from obie.project import Project
 FILES = Path(__file__).parent
 SEEDS = {
     "Fire": ("blaze", "caught fire"),
-    "Strike": ("walkout", "walked out", "stoppage"),
+    "Strike": ("walkout", "walked out", "stoppage", "downed tools"),
     "Recall": ("recalled",),
     "Takeover": ("acquisition", "acquired"),
     "Company": ("maker", "firm"),
-    "Site": ("factory", "plant", "warehouse", "mill", "depot"),
+    "Site": ("factory", "plant", "warehouse", "mill", "depot", "bakery", "foundry"),
 }
 
 

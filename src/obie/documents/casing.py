@@ -62,6 +62,8 @@ def _form(word: re.Match[str], usual: str | None) -> str:
     is_initial = len(written) == 1 and "." in (after[:1], before[-1:])
     if is_initial or (len(written) <= 3 and re.match(r"-?\d", after)):  # "U.S.", "AK-47"
         return written
+    if lower in ("may", "march") and re.search(r"\d $| \d", f"{before[-2:]}\n{after}", re.MULTILINE):
+        return lower.capitalize()
     if usual:
         return usual
     # A word that no dictionary has is a name; an acronym if it is short, bracketed or cannot be said.

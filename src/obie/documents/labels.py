@@ -117,7 +117,9 @@ def read_labelled(inputs: Iterable[Input], ontology: Ontology) -> Iterator[Docum
             problems = [*_misplaced(labels), *name_terms(labels, ontology)]
         except ValidationError as error:
             problems = [f"{_path(fault['loc'])}: {fault['msg']}." for fault in error.errors()]
-        yield from [Fault(place, problem) for problem in dict.fromkeys(problems)] or [document]
+        yield from (Fault(place, problem) for problem in dict.fromkeys(problems))
+        if not problems:
+            yield document
 
 
 def name_terms(labels: Labels, ontology: Ontology) -> list[str]:
@@ -172,7 +174,7 @@ def _misplaced(labels: Labels) -> Iterator[str]:
     triggers = [event.trigger for event in labels.events or () if event.trigger]
     for span in (*(labels.mentions or ()), *triggers, *(labels.times or ()), *(labels.labelled or ())):
         if not 0 <= span.start < span.end <= len(labels.text):
-            yield f"The span {span.start}-{span.end} is not within the text's {len(labels.text)} characters. Offsets count code points."
+            yield f"The span {span.start}-{span.end} is empty or not within the text's {len(labels.text)} code points."
     ids = [item.id for item in (*(labels.mentions or ()), *(labels.entities or ())) if item.id]
     if len(set(ids)) < len(ids):
         yield "Two mentions or entities have the same id. Give each its own."

@@ -87,11 +87,11 @@ def _files(path: Path) -> list[Path | Fault]:
     if not path.is_dir():
         return [path if path.exists() else Fault(str(path), "There is no such file or folder.")]
     found: list[Path | Fault] = []
-    for folder, folders, names in os.walk(
-        path, onerror=lambda e: found.append(Fault(e.filename, f"Cannot be read: {e.strerror}."))
-    ):
+    refusals: list[OSError] = []
+    for folder, folders, names in os.walk(path, onerror=refusals.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         found += (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+    found += (Fault(error.filename, f"Cannot be read: {error.strerror}.") for error in refusals)
     return found or [Fault(str(path), "The folder holds no files.")]
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from obie.language.dictionary import base_forms, is_everyday_word
 from obie.language.parse import Parse, Tokens
 from obie.language.parser import split_words
-from obie.ontology import Ontology
+from obie.ontology import Class, Ontology, Property
 
 SEED_CONFIDENCE, ONTOLOGY_CONFIDENCE = 0.9, 0.8
 _DETERMINERS = ("a", "an", "the")
@@ -75,9 +75,10 @@ def build_lexicon(
         is_trigger = meaning not in ontology.classes or ontology.is_event(meaning)
         return Entry(term, meaning, source, is_name and not is_trigger, is_trigger)
 
+    terms: list[Class | Property] = [*ontology.classes.values(), *ontology.relations.values()]
     entries = [
         entry(term.name, wording, "synonym" if wording in term.synonyms else "label", wording.isupper())
-        for term in (*ontology.classes.values(), *ontology.relations.values())
+        for term in terms
         for wording in (term.label, *term.synonyms)
     ]
     entries += (

@@ -35,7 +35,8 @@ PARTS_OF_SPEECH = frozenset(
 LONGEST_RUN = 10  # tokens that "...", "*" or "+" may cover
 _MOST_PARTS = 40
 _BE = frozenset({"is", "are", "was", "were", "be", "been", "being"})
-_FILLER_WORDS = _BE | {"a", "an", "the", "has", "have", "had"}
+_ARTICLES = frozenset({"a", "an", "the"})
+_FILLER_WORDS = _BE | _ARTICLES | {"has", "have", "had"}
 _PARTICLES = frozenset({"up", "down", "out", "off", "away", "back", "over"})
 _PART = regex.compile(
     r"<(?P<slot>(?:/(?:\\.|[^/\\])+/|[^<>])*)>(?P<optional>\?)?|/(?:\\.|[^/\\])+/[?*+]?(?!\S)|[^\s<>]+|\S"
@@ -71,15 +72,22 @@ class Slot:
     soft: tuple[str, ...] = ()  # It usually is.
     optional: bool = False
     relations: tuple[str, ...] = ()  # in a syntactic pattern: its possible places in the clause
+    owner: Slot | None = None  # in a syntactic pattern: the first slot of `<a>'s <b>`
     shape: tuple[Word, ...] = ()  # in a token pattern: its tokens, if it is not a mention or noun phrase
 
 
 @dataclass(frozen=True, slots=True)
 class SyntacticPattern:
     lemmas: frozenset[str]  # of the trigger; empty where it is any event of the trigger slot's classes
-    slots: tuple[Slot, ...]
+    phrases: tuple[Slot, ...]  # the slots that have a place in the clause
     trigger: Slot | None = None
     words: tuple[tuple[tuple[str, ...], frozenset[str]], ...] = ()  # fixed words and their places: "caught [fire]"
+
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        return tuple(
+            slot for phrase in self.phrases for slot in (phrase.owner, phrase) if slot and slot.name != TRIGGER
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,14 +111,12 @@ def parse_syntactic(text: str) -> SyntacticPattern:
     parts = _parts(text)
     if any(isinstance(part, Slot) and part.shape for part in parts):
         raise ObieError('A slot with "=" belongs in a token pattern. Write `tokens:` in place of `pattern:`.')
-    parts = [part.lower() if isinstance(part, str) else part for part in parts]
-    at = next((n for n, part in enumerate(parts) if _can_trigger(part, parts[n + 1 :])), None)
+    parts = _with_owners([part.lower().replace("’", "'") if isinstance(part, str) else part for part in parts])
+    at = next((n for n, part in enumerate(parts) if _is_predicate(part, parts[n + 1 :])), None)
     if at is None:
         raise ObieError("The pattern needs a trigger: a word, as in `<x> exploded`, or `<trigger is SomeEvent>`.")
     before, trigger, after = parts[:at], parts[at], parts[at + 1 :]
-    is_passive = not _BE.isdisjoint(before) and (
-        isinstance(trigger, Slot) or is_participle(regex.split("[|_]", trigger)[0])
-    )
+    is_passive = not _BE.isdisjoint(before) and (isinstance(trigger, Slot) or _is_past(trigger))
     lemmas = _trigger_lemmas(trigger, after) if isinstance(trigger, str) else frozenset()
     placed = [*_placed_before(before, is_passive), *_placed_after(after, is_passive)]
     return SyntacticPattern(
@@ -121,12 +127,35 @@ def parse_syntactic(text: str) -> SyntacticPattern:
     )
 
 
-def _can_trigger(part: str | Slot, rest: list[str | Slot]) -> bool:
+def _with_owners(parts: list[str | Slot]) -> list[str | Slot]:
+    """Makes one phrase of `<a>'s <b>`."""
+    joined: list[str | Slot] = []
+    for part in parts:
+        if isinstance(part, Slot) and joined[-1:] == ["'s"] and len(joined) > 1 and isinstance(joined[-2], Slot):
+            is_trigger = part.name == TRIGGER
+            joined[-2:] = [*joined[-2:], part] if is_trigger else [replace(part, owner=joined[-2])]
+        else:
+            joined.append(part)
+    return joined
+
+
+def _is_predicate(part: str | Slot, rest: list[str | Slot]) -> bool:
+    """The first word that is not the subject of the next: "exploded" in `bomb exploded`."""
+    following = next((other for other in rest if other not in _FILLER_WORDS), None)
     if isinstance(part, Slot):
-        return part.name == TRIGGER
-    if part in _FILLER_WORDS - {"a", "an", "the"}:  # Only with no other verb: "<x> has <y>".
-        return bool(rest) and isinstance(rest[0], Slot) and rest[0].name != TRIGGER
-    return part not in (*_FILLER_WORDS, "'s", "’s")
+        is_subject = isinstance(following, str) and not _are_prepositions(following)
+        return part.name == TRIGGER and not is_subject
+    if part in _FILLER_WORDS - _ARTICLES:  # Only with no other verb: "<x> has <y>".
+        return isinstance(following, Slot) and following.name != TRIGGER
+    return part not in (*_ARTICLES, "'s") and not (isinstance(following, str) and _is_past(following))
+
+
+def _is_past(alternatives: str) -> bool:
+    return is_participle(regex.split("[|_]", alternatives)[0])
+
+
+def _are_prepositions(alternatives: str) -> bool:
+    return PREPOSITIONS.issuperset(alternatives.split("|"))
 
 
 def _trigger_lemmas(trigger: str, after: list[str | Slot]) -> frozenset[str]:
@@ -144,17 +173,17 @@ def _forms(alternatives: str) -> frozenset[str]:
     return frozenset(form for word in words for form in word_forms(word))
 
 
-def _placed_before(before: list[str | Slot], is_passive: bool) -> Iterator[tuple[tuple[str, ...], Slot]]:
-    slots = [part for part in before if isinstance(part, Slot)]
-    if len(slots) > 1:
-        raise ObieError(f"Only one slot can stand before the trigger, not <{slots[0].name}> and <{slots[1].name}>.")
-    if "'s" in before or "’s" in before:
+def _placed_before(before: list[str | Slot], is_passive: bool) -> Iterator[tuple[tuple[str, ...], Slot | str]]:
+    phrases = [part for part in before if part not in (*_FILLER_WORDS, "'s")]
+    if len(phrases) > 1:
+        raise ObieError("Only one slot or word can stand before the trigger. For a longer sequence, use `tokens:`.")
+    if "'s" in before:
         relations: tuple[str, ...] = (POSSESSOR,)
-    elif len(before) > 1 and before[0] in ("a", "an", "the") and before[-1] in slots:
+    elif len(before) > 1 and before[0] in _ARTICLES and isinstance(before[-1], Slot):
         relations = (MODIFIER,)
     else:
         relations = (OBJECT,) if is_passive else (SUBJECT,)
-    yield from ((relations, slot) for slot in slots)
+    yield from ((relations, phrase) for phrase in phrases)
 
 
 def _placed_after(after: list[str | Slot], is_passive: bool) -> Iterator[tuple[tuple[str, ...], Slot | str]]:
@@ -162,7 +191,7 @@ def _placed_after(after: list[str | Slot], is_passive: bool) -> Iterator[tuple[t
     for part in after:
         if isinstance(part, str) and part in _FILLER_WORDS:
             continue
-        if isinstance(part, str) and PREPOSITIONS.issuperset(part.split("|")):
+        if isinstance(part, str) and _are_prepositions(part):
             relations = tuple(SUBJECT if is_passive and word == "by" else word for word in part.split("|"))
         elif relations:
             yield relations, part

@@ -108,7 +108,7 @@ def _with_classes(pattern: SyntacticPattern | TokenPattern, ontology: Ontology) 
         return tuple(name if name in DATATYPES else ontology.class_named(name) for name in names)
 
     def resolved(slot: Slot) -> Slot:
-        slot = replace(slot, hard=named(slot.hard), soft=named(slot.soft))
+        slot = replace(slot, hard=named(slot.hard), soft=named(slot.soft), owner=slot.owner and resolved(slot.owner))
         if slot.name == TRIGGER and not slot.shape and not (slot.hard and set(slot.hard) <= set(ontology.events)):
             raise ObieError("The trigger slot needs an event class, as in <trigger is SomeEvent>.")
         return slot
@@ -116,7 +116,7 @@ def _with_classes(pattern: SyntacticPattern | TokenPattern, ontology: Ontology) 
     if isinstance(pattern, TokenPattern):
         return TokenPattern(tuple(resolved(part) if isinstance(part, Slot) else part for part in pattern.parts))
     return replace(
-        pattern, slots=tuple(map(resolved, pattern.slots)), trigger=pattern.trigger and resolved(pattern.trigger)
+        pattern, phrases=tuple(map(resolved, pattern.phrases)), trigger=pattern.trigger and resolved(pattern.trigger)
     )
 
 

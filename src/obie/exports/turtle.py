@@ -17,6 +17,7 @@ OBIE, OA, PROV = PREFIXES["obie"], "http://www.w3.org/ns/oa#", "http://www.w3.or
 _PREFIXES = {"obie": OBIE, "oa": OA, "prov": PROV, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 _TYPE = RDF + "type"
 
+_Values = dict[str, NamedNode | Literal | str | None]
 Fact = Mention | Relation | Event | Argument | Template | Filler
 
 
@@ -88,8 +89,11 @@ class _Graph:
         self.claims += 1
         claim, selector, sentence = self.node(f"c{self.claims}"), self.node(f"s{self.claims}"), fact.evidence.sentence
         stated = {RDF + "subject": subject, RDF + "predicate": NamedNode(predicate), RDF + "object": object_}
-        support = {OBIE + "confidence": Literal(round(fact.confidence, 3)), OBIE + "origin": fact.evidence.origin}
-        source = {
+        support: _Values = {
+            OBIE + "confidence": Literal(round(fact.confidence, 3)),
+            OBIE + "origin": fact.evidence.origin,
+        }
+        source: _Values = {
             PROV + "wasDerivedFrom": self.document,
             OBIE + "sentence": sentence.text,
             OA + "hasSelector": selector,
@@ -101,7 +105,7 @@ class _Graph:
         yield from _about(selector, {_TYPE: NamedNode(OA + "TextPositionSelector"), **ends})
 
 
-def _about(subject: NamedNode, values: dict[str, NamedNode | Literal | str | None]) -> Iterator[Triple]:
+def _about(subject: NamedNode, values: _Values) -> Iterator[Triple]:
     for predicate, value in values.items():
         if value is not None:
             yield Triple(subject, NamedNode(predicate), Literal(value) if isinstance(value, str) else value)

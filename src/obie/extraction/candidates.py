@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import compress, product
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -122,7 +122,7 @@ def relation_pairs(
             if len(key) == 2 and (key not in nearest or distance < nearest[key][0]):
                 nearest[key] = distance, left, ordered[other]
     pairs = sorted(pair for _, left, right in nearest.values() for pair in ((left, right), (right, left)))
-    return list(compress(pairs, _fitting_relations(pairs, labels, ontology)[:, 1:].any(axis=1)))
+    return [pairs[row] for row in np.flatnonzero(_fitting_relations(pairs, labels, ontology)[:, 1:].any(axis=1))]
 
 
 def _fitting_relations(

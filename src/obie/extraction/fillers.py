@@ -66,7 +66,8 @@ def choose_fillers(
     aliases: Mapping[Words, Sequence[Words]],
 ) -> list[Choice]:
     """The best candidates, one for each thing in each role."""
-    parse, chosen = analysis.parse, []
+    parse = analysis.parse
+    chosen: list[Choice] = []
     rows, labels = np.nonzero(beliefs[:, 1:] >= threshold)
     words = {row: name_words(parse.words[slice(*spans[row])]) for row in rows.tolist()}
     heads = {row: parse.head_of(spans[row]) for row in words}

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from obie.domain.patterns import TRIGGER, Slot, SyntacticPattern, TokenPattern, Word
 from obie.domain.rules import Rule
 from obie.extraction.chart import Chart
 from obie.extraction.constraints import SURE, Constraint, Fit, best_fit, fit_of
 from obie.faults import ObieError
-from obie.language.clauses import Clause
+from obie.language.clauses import MODIFIER, POSSESSOR, Clause
 from obie.language.parse import Tokens
 from obie.language.phrases import heads_phrase, phrase_of
 from obie.language.realis import stance_of
 
+_OWNING = (POSSESSOR, MODIFIER, "of")
 _PATIENCE = 1  # seconds for a regular expression on one token
 
 
@@ -23,6 +24,7 @@ class Match:
     trigger: Tokens
     fillers: Mapping[str, Sequence[Fit]]  # by slot
     whole: Tokens
+    predicate: int  # the word that conditions are about
 
 
 def matches(chart: Chart, rule: Rule) -> list[Match]:
@@ -48,8 +50,7 @@ def _constraint(chart: Chart, rule: Rule, slot: Slot) -> Constraint:
 def _is_enabled(chart: Chart, rule: Rule, match: Match) -> bool:
     if not rule.conditions:
         return True
-    head = chart.parse.head_of(match.trigger)
-    stance, clause = stance_of(chart.parse, head), chart.analysis.clauses.get(head)
+    stance, clause = stance_of(chart.parse, match.predicate), chart.analysis.clauses.get(match.predicate)
     state = {
         "voice": clause and clause.voice,
         "form": clause and clause.form,
@@ -80,25 +81,34 @@ def _in_clauses(chart: Chart, rule: Rule, pattern: SyntacticPattern) -> Iterator
         clause = analysis.clauses.get(head)
         if not clause or not all(_has_word(chart, clause, *word) for word in pattern.words):
             continue
-        fillers = {slot.name: _slot_fillers(chart, rule, clause, slot) for slot in pattern.slots}
-        if all(fillers[slot.name] or slot.optional for slot in pattern.slots):
+        fillers = {slot.name: _slot_fillers(chart, rule, [clause], slot) for slot in pattern.phrases}
+        for slot in pattern.phrases:
+            if slot.owner:
+                owned = filter(None, (analysis.clauses.get(parse.head_of(fit.tokens)) for fit in fillers[slot.name]))
+                fillers[slot.owner.name] = _slot_fillers(
+                    chart, rule, list(owned), replace(slot.owner, relations=_OWNING)
+                )
+        if all(fillers[slot.name] or slot.optional for slot in (*pattern.phrases, *pattern.slots)):
             runs = [trigger, *(fit.tokens for fits in fillers.values() for fit in fits)]
-            yield Match(trigger, fillers, (min(runs)[0], max(stop for _, stop in runs)))
+            whole = min(runs)[0], max(stop for _, stop in runs)
+            triggers = [fit.tokens for fit in fillers.pop(TRIGGER, [])] or [trigger]
+            yield from (Match(tokens, fillers, whole, head) for tokens in triggers)
 
 
 def _has_word(chart: Chart, clause: Clause, relations: Sequence[str], forms: frozenset[str]) -> bool:
     return any(link.relation in relations and chart.parse.lemmas[link.token] in forms for link in clause.links)
 
 
-def _slot_fillers(chart: Chart, rule: Rule, clause: Clause, slot: Slot) -> list[Fit]:
-    """A phrase that hangs on a neighbour counts only if the trigger has none of its own that fits."""
-    constraint, trigger = _constraint(chart, rule, slot), (clause.predicate, clause.predicate + 1)
-    links = [link for link in clause.links if link.relation in slot.relations]
+def _slot_fillers(chart: Chart, rule: Rule, clauses: Sequence[Clause], slot: Slot) -> list[Fit]:
+    """A phrase that hangs on a neighbour counts only if the predicate has none of its own that fits."""
+    constraint = _constraint(chart, rule, slot)
+    links = [link for clause in clauses for link in clause.links if link.relation in slot.relations]
     for is_loose in (False, True):
         fits = [best_fit(chart, link.token, constraint) for link in links if link.loose == is_loose]
         if any(fits):
             return list(dict.fromkeys(filter(None, fits)))
-    if chart.watched:
+    for clause in clauses if chart.watched else ():
+        trigger = clause.predicate, clause.predicate + 1
         if not links and not slot.optional:
             chart.note(trigger, f"{rule.origin} finds no {' or '.join(slot.relations)} phrase for <{slot.name}>.")
         for phrase in (phrase_of(chart.parse, link.token) for link in links):
@@ -121,7 +131,8 @@ class _TokenSearch:
 
     def matches(self) -> Iterator[Match]:
         needed = [part.forms for part in self.parts if isinstance(part, Word) and part.fewest and part.is_literal]
-        for first, self.end in self.parse.sentences:
+        for first, end in self.parse.sentences:
+            self.end = end
             words = {*self.parse.lowers[first : self.end], *self.parse.lemmas[first : self.end]}
             if any(words.isdisjoint(forms) for forms in needed):
                 continue
@@ -138,7 +149,7 @@ class _TokenSearch:
         words = [run for part, run, _ in steps if isinstance(part, Word) and part.forms and run[0] < run[1]]
         words.sort(key=lambda run: self.parse.pos[run[0]] not in ("VERB", "NOUN", "ADJ"))
         trigger = fillers.pop(TRIGGER)[0].tokens if TRIGGER in fillers else [*words, whole][0]
-        return Match(trigger, fillers, whole)
+        return Match(trigger, fillers, whole, self.parse.head_of(trigger))
 
     def continued(self, number: int, at: int) -> _Steps | None:
         if number == len(self.parts):

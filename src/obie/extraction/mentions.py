@@ -10,10 +10,12 @@ from obie.domain.lexicon import Entry
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.spans import decide_spans
 from obie.extraction.variants import name_words, shortens
+from obie.language.clauses import dependents
 from obie.language.dictionary import known_words
 from obie.language.parse import Tokens
 from obie.language.phrases import NOUNS, appositives, is_pronoun, phrase_of
 
+_IDIOMS = {("place", "take"), ("part", "take"), ("place", "in"), ("person", "in")}
 _HEARSAY = 0.95  # what is left of a class's confidence when it passes to another phrase
 
 
@@ -51,6 +53,8 @@ def _phrase(chart: Chart, tokens: Tokens, entry: Entry) -> Tokens | None:
             return min(first, name[0]), name[1]
     if parse.pos[last] not in NOUNS and stop - first == 1 and parse.lemmas[last] in known_words("verb"):
         chart.note(tokens, f"matches the {entry}, but is not a noun here.")
+        return None
+    if (parse.lemmas[last], parse.lemmas[parse.heads[last]]) in _IDIOMS and not dependents(parse, last, "det", "amod"):
         return None
     governor = parse.heads[last]
     is_modifier = parse.deps[last] in ("compound", "nmod", "amod") and governor >= stop

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from obie.language.dictionary import usual_form
 from obie.language.parse import Parse, Tokens
 
 LEGAL_FORMS = frozenset(
@@ -45,17 +46,24 @@ def _name(parse: Parse, tokens: Tokens, label: str) -> Name:
     first, stop = tokens
     if stop - first > 1 and is_legal_form(parse.words[stop - 1]):
         return Name(tokens, "organisation", 0.85)
-    if stop - first > 1:
-        return Name(tokens, _KINDS.get(label), 0.7)
-    # With one word and a small model, the preposition tells more than the label does.
-    if first and parse.lowers[first - 1] in ("in", "near") and parse.deps[first] == "pobj":
+    # The small parser often mistakes a name that it has never seen. Its preposition and its words tell more.
+    is_placed = first and parse.lowers[first - 1] in ("in", "near") and parse.deps[stop - 1] == "pobj"
+    if is_placed and (stop - first == 1 or label != "ORG"):
         return Name(tokens, "place", 0.7)
-    return Name(tokens, _KINDS.get(label), 0.55)
+    if stop - first == 1:
+        return Name(tokens, _KINDS.get(label), 0.55)
+    opening, closing = usual_form(parse.lowers[first]), usual_form(parse.lowers[stop - 1])
+    if label in ("PERSON", "") and not opening and closing and closing.islower():  # "Drummary Freight"
+        return Name(tokens, "organisation", 0.58)
+    return Name(tokens, _KINDS.get(label), 0.7)
 
 
 def _trimmed(parse: Parse, first: int, stop: int, taken: set[int]) -> Tokens:
     """Without a title or "'s", but with any part of the name that the parser left out."""
     end = parse.sentences[parse.sentence_of(first)][1]
+    for token in range(first, stop - 1):  # The end of a dateline or a salutation is no part of a name.
+        if parse.words[token] in ("-", "--", "–", "—", ":") and parse.ends[token] < parse.starts[token + 1]:
+            first = token + 1
     while stop - first > 1 and (parse.lowers[first].rstrip(".") in _TITLES or parse.pos[first] == "PUNCT"):
         first += 1
     while stop - first > 1 and (parse.tags[stop - 1] == "POS" or parse.pos[stop - 1] == "PUNCT"):

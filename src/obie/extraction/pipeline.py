@@ -47,7 +47,7 @@ def extract(
     entities = find_entities(mentions, apposed, domain)
     # Where templates were taught, they say which events count. The user's own rules still do too.
     counted = [event for event in events if event.trigger in ruled or not has_learned_templates(domain)]
-    templates = merge_reports([*reports, *event_reports(counted, entities)], domain)
+    templates = merge_reports([*reports, *event_reports(counted, entities, domain.ontology)], domain)
     return Annotations(
         document, tuple(mentions), tuple(entities), tuple(relations), tuple(events), tuple(templates), tuple(times)
     )

@@ -8,6 +8,7 @@ from dataclasses import replace
 from obie.annotations import Entity, Event, Filler, Template
 from obie.domain.learned import FILLER, INCIDENT, Domain
 from obie.extraction.variants import name_words, shortens
+from obie.ontology import Ontology
 
 _OPEN_INCIDENTS = 20  # A report may belong to any of so many latest incidents.
 _PRONOUNS = frozenset(
@@ -15,7 +16,7 @@ _PRONOUNS = frozenset(
 )
 
 
-def event_reports(events: Iterable[Event], entities: Sequence[Entity]) -> Iterator[Template]:
+def event_reports(events: Iterable[Event], entities: Sequence[Entity], ontology: Ontology) -> Iterator[Template]:
     """What each event says of its incident. One that is denied, only possible or generic says nothing."""
     owners = {mention.span: entity for entity in entities for mention in entity.mentions}
     for event in events:
@@ -27,7 +28,9 @@ def event_reports(events: Iterable[Event], entities: Sequence[Entity]) -> Iterat
                 if span.text.lower() not in _PRONOUNS and not argument.filler.negated:
                     names = tuple(dict.fromkeys(" ".join(text.split()) for text in texts))
                     fillers.append(Filler(argument.role, names, span, argument.confidence, argument.evidence))
-            yield Template(event.type, tuple(fillers), event.confidence, event.evidence, event.realis)
+            # A bare word, with nobody and nothing in it, is too little for a record.
+            if fillers or not ontology.roles(event.type):
+                yield Template(event.type, tuple(fillers), event.confidence, event.evidence, event.realis)
 
 
 def merge_reports(reports: Iterable[Template], domain: Domain) -> list[Template]:

@@ -21,6 +21,7 @@ SUPPORT_VERBS = frozenset(
 )
 # After these, "of" brings the subject: "the explosion of a bomb", but "the murder of a judge".
 _INTRANSITIVE = frozenset({"arrive", "collapse", "crash", "depart", "die", "erupt", "explode", "resign", "retire"})
+_OWNING_VERBS = ("own", "belong", "operate", "run")
 _RELATIVE_PRONOUNS = ("who", "whom", "which", "that")
 _SURFACE_SUBJECTS = ("nsubj", "nsubjpass")
 _FARTHEST = 8  # steps up the tree
@@ -79,6 +80,7 @@ def _noun_clause(parse: Parse, noun: int) -> Clause:
     links = list(_prepositions(parse, noun))
     links += [Link(POSSESSOR, token) for token in dependents(parse, noun, "poss")]
     links += [Link(MODIFIER, token) for token in dependents(parse, noun, "compound", "nmod")]
+    links += _owners(parse, noun)
     governor = parse.heads[noun]
     if verb:
         stated = {link.relation for link in links}
@@ -92,6 +94,13 @@ def _noun_clause(parse: Parse, noun: int) -> Clause:
     elif parse.deps[noun] in _SURFACE_SUBJECTS:
         links += _loose_prepositions(parse, [governor])
     return Clause(noun, parse.lemmas[noun], verb, "noun", None, _resolved(parse, noun, links))
+
+
+def _owners(parse: Parse, noun: int) -> list[Link]:
+    """A "plant owned by Acme" is Acme's plant."""
+    verbs = [verb for verb in dependents(parse, noun, "acl", "relcl") if parse.lemmas[verb] in _OWNING_VERBS]
+    links = (link for verb in verbs for link in _prepositions(parse, verb) if link.relation in ("by", "to"))
+    return [Link(POSSESSOR, link.token) for link in links]
 
 
 def _adjective_clause(parse: Parse, adjective: int) -> Clause:

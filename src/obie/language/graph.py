@@ -68,7 +68,8 @@ def _relative_buckets(count: int, farthest: int = 128) -> NDArray[np.int64]:
     distances = np.arange(-LONGEST_INPUT, LONGEST_INPUT + 1)
     half, exact, size = count // 2, count // 4, np.abs(distances)
     far = exact + (np.log2(np.maximum(size, 1) / exact) / np.log2(farthest / exact) * (half - exact)).astype(np.int64)
-    return (distances > 0) * half + np.where(size < exact, size, np.minimum(far, half - 1))
+    buckets: NDArray[np.int64] = np.where(size < exact, size, np.minimum(far, half - 1)) + (distances > 0) * half
+    return buckets
 
 
 class _Graph:

@@ -139,6 +139,6 @@ def _download(repository: str, file: str, scratch: Path, progress: Progress) -> 
 
         def update(self, n: float | None = 1) -> None:
             self.n += int(n or 0)
-            progress(f"Fetching {repository}/{file}", self.n, self.total and int(self.total))
+            progress(f"Fetching {repository}/{file}", int(self.n), int(self.total or 0) or None)
 
     return Path(hf_hub_download(repository, file, local_dir=scratch / "hub", tqdm_class=Reporter))

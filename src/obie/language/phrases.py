@@ -19,7 +19,7 @@ def heads_phrase(parse: Parse, token: int) -> bool:
 
 
 def is_pronoun(parse: Parse, tokens: Tokens) -> bool:
-    return tokens[1] - tokens[0] == 1 and parse.pos[tokens[0]] in ("PRON", "DET")
+    return tokens[1] - tokens[0] == 1 and parse.pos[tokens[0]] in ("PRON", "DET", "SCONJ")
 
 
 def phrase_of(parse: Parse, head: int) -> Tokens:

@@ -83,7 +83,8 @@ class _Descent:
 
     def mask(self, like: Floats) -> Floats:
         start = self.chance.integers(len(self.masks) - like.size)
-        return self.masks[start : start + like.size].reshape(like.shape)
+        mask: Floats = self.masks[start : start + like.size].reshape(like.shape)
+        return mask
 
     def step(
         self, dense: Floats, features: sparse.csr_array, allowed: NDArray[np.bool_], weights: Floats, pace: float

@@ -90,6 +90,6 @@ def _pattern(place: str, word: str, slot: str) -> str | None:
             pattern = parse_syntactic(written)
         except ObieError:
             continue
-        if lemma in pattern.lemmas and [s.relations for s in pattern.slots] == [(relation,)] and not pattern.words:
+        if lemma in pattern.lemmas and [s.relations for s in pattern.phrases] == [(relation,)] and not pattern.words:
             return written
     return None

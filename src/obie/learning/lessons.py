@@ -48,7 +48,7 @@ class Lesson:
         return seen
 
     def tokens(self, span: SpanLabel | None) -> Tokens | None:
-        return span and self.parse.tokens_at(span.start, span.end)
+        return self.parse.tokens_at(span.start, span.end) if span else None
 
     def is_complete(self, kind: str) -> bool:
         return self.labels.is_complete(_LAYERS[kind])

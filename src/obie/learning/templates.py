@@ -64,7 +64,7 @@ def filler_places(lesson: Lesson) -> dict[Tokens, set[str]]:
 
 def incident_places(lesson: Lesson) -> dict[Tokens, set[str]]:
     """The types of the incidents that each filler belongs to."""
-    types = defaultdict(set)
+    types: dict[Tokens, set[str]] = defaultdict(set)
     for template in lesson.labels.templates or ():
         for tokens in lesson.places_of(
             name for fillers in template.slots.values() for filler in fillers for name in filler

@@ -58,10 +58,8 @@ class Analyses:
         return CACHE_LIMIT - sum(file.stat().st_size for file in self._cache.glob("*.npy"))
 
     def _vectors(self, parse: Parse, name: str, keep: bool) -> Vectors:
-        vectors: Vectors
         with suppress(OSError, ValueError, EOFError):  # Not cached, or damaged: either way it is made again.
-            vectors = np.load(self._cache / name)
-            return vectors
+            return np.asarray(np.load(self._cache / name), np.float16)
         with self._lock:
             encoder = load_encoder(self._encoder)
         vectors = encoder.encode(parse)
