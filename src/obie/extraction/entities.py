@@ -58,6 +58,9 @@ def _merge(sets: DisjointSet, one: _Key, other: _Key, ontology: Ontology) -> Non
 
 
 def _entity(mentions: list[Mention], ontology: Ontology) -> Entity:
-    name = max(mentions, key=lambda mention: (not mention.span.text.islower(), len(mention.span.text))).span.text
+    texts = [mention.span.text for mention in mentions]
+    # A headline's capitals make no name: of the spellings of one string, that with the fewest is the usual one.
+    usual = {text.lower(): text for text in sorted(texts, key=lambda text: -sum(map(str.isupper, text)))}
+    name = max(usual.values(), key=lambda text: (not text.islower(), len(text)))
     finest = max(mentions, key=lambda mention: (ontology.depth(mention.type or ""), mention.confidence))
     return Entity(" ".join(name.split()), finest.type, tuple(mentions))

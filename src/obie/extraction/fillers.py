@@ -40,22 +40,20 @@ class Choice:
 
 def learned_reports(chart: Chart) -> list[Template]:
     """For each sentence that holds fillers, a template with those. They are merged into incidents later."""
-    learned = chart.domain.learned
-    committee, incidents = learned.committees.get(FILLER), learned.committees.get(INCIDENT)
-    if not chart.features or not (committee or incidents):
-        return []
-    overall = incidents.decide(section_candidates(chart.features, incidents.labels))[0] if incidents else None
-    reports = list(_reports(chart, overall)) if committee else []
-    if not reports and incidents and overall is not None and overall[1:].max() >= 0.5:
-        best = 1 + int(overall[1:].argmax())
-        reports.append(
-            Template(incidents.labels[best], (), float(overall[best]), chart.evidence("incident classifier", 0))
-        )
-    if chart.watched and overall is not None:
-        chart.note(
-            chart.watched, f"the incident classifier gives the report {1 - overall[0]:.2f} for telling of any incident."
-        )
-    return reports
+    committees = chart.domain.learned.committees
+    incidents, overall = committees.get(INCIDENT), None
+    if incidents and chart.features:
+        overall = incidents.decide(section_candidates(chart.features, incidents.labels))[0]
+        if chart.watched:
+            chart.note(chart.watched, f"the incident classifier gives its report {1 - overall[0]:.2f}.")
+    if FILLER in committees:
+        spans, beliefs = _judged(chart, 0.5 if overall is None else float(1 - overall[0]))
+        if beliefs[:, 1:].max(initial=0) >= committees[FILLER].threshold:
+            return list(_reports(chart, spans, beliefs, overall))
+    if incidents and overall is not None and (confidence := float(overall[1:].max())) >= 0.5:
+        type_ = incidents.labels[1 + int(overall[1:].argmax())]
+        return [Template(type_, (), confidence, chart.evidence("incident classifier", 0))]
+    return []
 
 
 def choose_fillers(
@@ -101,37 +99,36 @@ def _is_denied(analysis: Analysis, head: int) -> bool:
     )
 
 
-def _reports(chart: Chart, overall: Floats | None) -> Iterator[Template]:
+def _judged(chart: Chart, relevance: float) -> tuple[list[Tokens], Floats]:
     assert chart.features
-    learned, parse = chart.domain.learned, chart.parse
+    committee = chart.domain.learned.committees[FILLER]
+    known = known_terms(chart.parse, committee.tallies[TERM].fruitful)
+    spans = sorted({*filler_spans(chart.parse), *known, *filter(None, [chart.watched])})
+    return spans, judge(chart, FILLER, filler_candidates(chart.features, spans, committee.labels, relevance), spans)
+
+
+def _reports(chart: Chart, spans: Sequence[Tokens], beliefs: Floats, overall: Floats | None) -> Iterator[Template]:
+    learned, ontology = chart.domain.learned, chart.ontology
     committee = learned.committees[FILLER]
-    spans = sorted(
-        {*filler_spans(parse), *known_terms(parse, committee.tallies[TERM].fruitful), *filter(None, [chart.watched])}
-    )
-    relevance = 0.5 if overall is None else float(1 - overall[0])
-    beliefs = judge(chart, FILLER, filler_candidates(chart.features, spans, committee.labels, relevance), spans)
     by_sentence: dict[int, list[Choice]] = defaultdict(list)
     for choice in choose_fillers(chart.analysis, spans, beliefs, committee.threshold, learned.aliases_by_name):
-        by_sentence[parse.sentence_of(spans[choice.row][0])].append(choice)
+        by_sentence[chart.parse.sentence_of(spans[choice.row][0])].append(choice)
     types = _incident_types(chart, {at: [spans[c.row] for c in group] for at, group in by_sentence.items()}, overall)
     for sentence, choices in sorted(by_sentence.items()):
-        fillers = []
-        for choice in choices:
-            tokens, role = spans[choice.row], committee.labels[choice.label]
-            names = (" ".join(chart.analysis.span(spans[row]).text.split()) for row in (choice.row, *choice.others))
-            evidence = chart.evidence(learned_origin(chart, FILLER, tokens, role), tokens[0])
-            fillers.append(
-                Filler(role, tuple(dict.fromkeys(names)), chart.analysis.span(tokens), choice.confidence, evidence)
-            )
         by_type: dict[str, list[Filler]] = defaultdict(list)
-        for filler in fillers:
-            owners = [name for name in chart.ontology.properties[filler.role].domain if chart.ontology.is_event(name)]
-            by_type[
-                next(name for name in (*types[sentence], *owners) if filler.role in chart.ontology.roles(name))
-            ].append(filler)
-        yield from (
-            Template(name, tuple(group), group[0].confidence, group[0].evidence) for name, group in by_type.items()
-        )
+        for choice in choices:
+            filler = _filler(chart, [spans[row] for row in (choice.row, *choice.others)], choice)
+            possible = (*types[sentence], *filter(ontology.is_event, ontology.properties[filler.role].domain))
+            by_type[next(name for name in possible if filler.role in ontology.roles(name))].append(filler)
+        for name, fillers in by_type.items():
+            yield Template(name, tuple(fillers), fillers[0].confidence, fillers[0].evidence)
+
+
+def _filler(chart: Chart, spans: Sequence[Tokens], choice: Choice) -> Filler:
+    role = chart.domain.learned.committees[FILLER].labels[choice.label]
+    names = dict.fromkeys(" ".join(chart.analysis.span(tokens).text.split()) for tokens in spans)
+    evidence = chart.evidence(learned_origin(chart, FILLER, spans[0], role), spans[0][0])
+    return Filler(role, tuple(names), chart.analysis.span(spans[0]), choice.confidence, evidence)
 
 
 def _incident_types(

@@ -21,6 +21,7 @@ SUPPORT_VERBS = frozenset(
 )
 # After these, "of" brings the subject: "the explosion of a bomb", but "the murder of a judge".
 _INTRANSITIVE = frozenset({"arrive", "collapse", "crash", "depart", "die", "erupt", "explode", "resign", "retire"})
+_BLAMING_VERBS = ("accuse", "arrest", "blame", "charge", "convict", "fine", "praise", "prevent", "sue", "suspect")
 _OWNING_VERBS = ("own", "belong", "operate", "run")
 _RELATIVE_PRONOUNS = ("who", "whom", "which", "that")
 _SURFACE_SUBJECTS = ("nsubj", "nsubjpass")
@@ -149,8 +150,9 @@ def _surface_subjects(parse: Parse, verb: int) -> list[int]:
                 return possessors
             governor = parse.heads[governor]
         elif dep == "pcomp":  # "They accused him of planting it", but "they began by planting it".
-            preposition, governor = governor, parse.heads[governor]
-            if parse.lowers[preposition] in ("of", "for") and (objects := dependents(parse, governor, "dobj")):
+            governor = parse.heads[governor]
+            blaming = parse.heads[governor] if parse.deps[governor] == "dobj" else governor
+            if parse.lemmas[blaming] in _BLAMING_VERBS and (objects := dependents(parse, blaming, "dobj")):
                 return objects
         elif dep == "xcomp" and (objects := dependents(parse, governor, "dobj")):
             return objects

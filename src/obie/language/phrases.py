@@ -10,6 +10,7 @@ _INNER = ("compound", "nmod", "quantmod", "nummod", "npadvmod")
 _PARTITIVES = frozenset(
     {"all", "any", "both", "each", "many", "most", "much", "several", "some", "batch", "couple", "dozen", "group"}
     | {"hundred", "lot", "million", "number", "pair", "part", "series", "thousand", "total"}
+    | {"bottle", "box", "can", "pack", "packet", "ton", "tonne"}
 )
 _LONGEST = 12
 
