@@ -41,10 +41,10 @@ classes:
   Worker:
     is_a: schema:Person
     attributes:
-      born: {range: date, functional: yes}
+      born: {range: Date, functional: yes}
   Wheel: {part_of: Vehicle}
   VehicleBomb:
-    is_a: Vehicle, Bomb
+    is_a: vehicle, BOMB
     label: car bomb
     synonyms: [truck bomb]
     definition: A bomb in a vehicle.

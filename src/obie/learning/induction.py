@@ -33,6 +33,7 @@ def induce_rules(course: Course, ontology: Ontology) -> tuple[InducedRule, ...]:
 def _rules(course: Course, task: str, ontology: Ontology) -> Iterator[InducedRule]:
     matched: Counter[str] = Counter()
     right: dict[tuple[str, str], Counter[str | None]] = defaultdict(Counter)  # by place and label, then by event
+    sources: dict[tuple[str, str], set[str]] = defaultdict(set)  # One long list in one document proves little.
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     layers = {FILLER: ("templates", "role_fillers"), ROLE: ("events",), MENTION: ("mentions",)}[task]
     for lesson in (lesson for lesson in course.lessons if any(map(lesson.labels.is_complete, layers))):
@@ -50,10 +51,11 @@ def _rules(course: Course, task: str, ontology: Ontology) -> Iterator[InducedRul
                 }
                 for label, event in hits.items():
                     right[place, label][event] += 1
+                    sources[place, label].add(lesson.labels.id)
                     spellings[place][_spelling(lesson, clause)] += 1
     fewest = 1 if len(course.lessons) < _FEW_LESSONS else 3
     for (place, label), events in right.items():
-        if events.total() >= max(fewest, _LOWEST_PRECISION * matched[place]):
+        if len(sources[place, label]) >= fewest and events.total() >= _LOWEST_PRECISION * matched[place]:
             event = events.most_common(1)[0][0]
             if task != MENTION and not event:
                 event = next(filter(ontology.is_event, ontology.properties[label].domain))

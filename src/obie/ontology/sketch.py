@@ -42,6 +42,7 @@ class _Sketch:
             (key, value, part == "events") for part in ("classes", "events") for key, value in top[part].entries()
         ]
         self.places = {key.text(): key for key, _, _ in entries}
+        self.by_lower_case = {name.lower(): name for name in sorted(self.places)}
         for key, value, is_event in entries:
             self.add_class(key, value, is_event)
         for key, value in top["relations"].entries():
@@ -79,8 +80,9 @@ class _Sketch:
         fields = _fields(value, _PROPERTY_KEYS if owner else ("domain", *_PROPERTY_KEYS), short_for="range")
         domain = (owner,) if owner else self.known(fields["domain"].texts())
         named = [(_DATATYPE_SPELLINGS.get(text, text), where) for text, where in fields["range"].texts()]
-        datatypes = [text for text, _ in named if text in DATATYPES and text not in self.places]
-        range_ = self.known([item for item in named if item[0] not in datatypes], also=DATATYPES)
+        datatypes = [text.lower() for text, _ in named if text.lower() in DATATYPES and text not in self.places]
+        classes = [(text, where) for text, where in named if text in self.places or text.lower() not in DATATYPES]
+        range_ = self.known(classes, also=DATATYPES)
         old = self.properties.get(name) or Property(name, self.namespace + quote(name, safe=""), spelled_out(name))
         if len({*datatypes, old.datatype, bool(range_ or old.range) or None} - {None}) > 1:
             key.fault(f"{name} must have one datatype, or only classes, as its range wherever it is listed.")
@@ -127,11 +129,15 @@ class _Sketch:
             self.places[cycle[0]].fault(f"{cycle[0]} is its own ancestor: {' is a '.join(cycle)}. Remove one is_a.")
 
     def known(self, names: list[tuple[str, Located]], also: tuple[str, ...] = ()) -> tuple[str, ...]:
-        for name, where in names:
-            if name not in self.places:
-                fix = did_you_mean(name, [*self.places, *also]) or " Declare it under classes."
-                where.fault(f'There is no class "{name}".{fix}')
-        return tuple(sorted({name for name, _ in names if name in self.places}))
+        found = set()
+        for written, where in names:
+            name = written if written in self.places else self.by_lower_case.get(written.lower())
+            if name:
+                found.add(name)
+            else:
+                fix = did_you_mean(written, [*self.places, *also]) or " Declare it under classes."
+                where.fault(f'There is no class "{written}".{fix}')
+        return tuple(sorted(found))
 
 
 def _fields(value: Located, keys: tuple[str, ...], *, short_for: str) -> dict[str, Located]:
