@@ -23,11 +23,13 @@ def test_text_is_read_in_any_usual_encoding(tmp_path, encoding):
 
 
 def test_json_lines_as_people_save_them(tmp_path):
-    content = '\ufeff{"ID": 7, "Text": "a\u2028b", "Date": "4 May 1989", "desk": "metro"}\r\n\r\n{"text": "c"}'
+    content = (
+        '\ufeff{"ID": 7, "Text": "a\u2028b", "Date": "4 May 1989", "desk": "metro"}\r\n\r\n{"id": "c", "text": "c"}'
+    )
     (tmp_path / "a.JSONL.gz").write_bytes(gzip.compress(content.encode()))
     (first, second), faults = read(tmp_path / "a.JSONL.gz")
     assert (first.id, first.text, first.date, first.metadata) == ("7", "a\u2028b", "1989-05-04", {"desk": "metro"})
-    assert second.id and not faults
+    assert (second.id, faults) == ("c", [])
 
 
 def test_each_bad_line_is_named_and_the_rest_is_read(tmp_path):
@@ -66,6 +68,10 @@ def test_any_text_survives_json_lines(tmp_path_factory, texts, escaped):
 )
 def test_a_date_in_any_plain_spelling(written):
     assert iso_date(written) == "2024-03-14"
+
+
+def test_a_month_stays_a_month():
+    assert iso_date("March 2024") == "2024-03"
 
 
 @pytest.mark.parametrize("written", ["03/04/2024", "14 March", "Monday", "2024-13-45", "soon"])

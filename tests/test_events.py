@@ -59,6 +59,17 @@ def test_two_incidents_stay_apart(incidents):
     assert [slots(template)["place"] for template in found.templates] == [["Lima"], ["Quito"]]
 
 
+def test_a_common_noun_does_not_join_two_incidents(incidents):
+    assert len(incidents.extract_text("A bomb exploded in Lima. A bomb exploded in Quito.").templates) == 2
+
+
+@pytest.mark.parametrize("seed", ["was scuttled", "to scuttle"])
+def test_a_seed_may_be_typed_with_its_auxiliary(make_project, seed):
+    assert (
+        len(make_project("events: [Sinking]", seeds={"Sinking": [seed]}).extract_text("They scuttled it.").events) == 1
+    )
+
+
 def test_fillers_of_equal_length_stay_apart(incidents):
     [template] = incidents.extract_text("Rebels murdered Maria Reyes and David Stone.").templates
     assert slots(template)["victim"] == ["David Stone", "Maria Reyes"]

@@ -147,6 +147,8 @@ def test_words_that_yaml_would_convert_stay_as_typed():
         ("o.owl", "<?xml version='1.0'?><rdf:RDF", "Not valid RDF/XML"),
         ("o.owl", "<Ontology xmlns='x'><Declaration></Declaration></Ontology>", "OWL/XML"),
         ("o.yaml", "classes:\n\tA:", "o.yaml:2: Not valid YAML"),
+        ("o.yaml", "classes:\n  Ship:\n  events:\n  Sinking:", "o.yaml:3: .* indented"),
+        ("o.yaml", "classes: {Human: 'schema:Persn'}", 'slip for "Person"'),
         ("o.yaml", "", "Holds no classes"),
         ("o.yaml", "[" * 100, "Too intricate"),
     ],

@@ -75,6 +75,12 @@ def test_only_what_is_out_of_date_is_read_and_nothing_is_parsed_twice(incidents,
     assert typed(next(incidents.facts())) == [("mine", "Weapon")]
 
 
+def test_seeds_of_a_renamed_class_are_named(make_project):
+    project = make_project("events: [Sinking]", seeds={"Sinking": ["sank"]})
+    (project.folder / "ontology.yaml").write_text("events: [Foundering]")
+    assert project.unused() == ["The seeds of Sinking are unused: the ontology has no such term."]
+
+
 def test_the_log_keeps_who_said_what_and_when(incidents):
     incidents.seed("Bomb", "mine", "mine")
     incidents.seed("Bomb", "mine", withdraw=True)
@@ -135,6 +141,7 @@ def test_a_bad_ontology_creates_nothing_and_a_full_folder_is_not_touched(tmp_pat
         ("The bomb squad came.", "bomb", 'only modifies "squad"'),
         ("The parcel exploded.", "parcel", '<weapon> must be Explosive, and "parcel" is not known to be'),
         ("They bombed.", "bombed", "finds no object phrase for <target>"),
+        ("They saw a parcel.", "parcel", 'the parser reads it: NOUN; as object of "saw"'),
         ("It rained.", "rained", "No lexicon entry, name, rule or classifier proposes it"),
     ],
 )

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from reading import roles, triples, typed
 
 from obie import ObieError
-from obie.domain.patterns import parse_syntactic, parse_tokens
+from obie.domain.clause_patterns import parse_syntactic
+from obie.domain.patterns import parse_tokens
 from obie.domain.rules import read_rules
 from obie.ontology.sketch import read_sketch
 
@@ -100,6 +101,44 @@ def test_token_patterns_take_slots_classes_and_repeats(make_project):
     found = make_project(rules=rules).extract_text("They met Maria Reyes, chief engineer at Tarn Iron Works (Leeds).")
     assert ("Tarn Iron Works", "Company") in typed(found)
     assert triples(found) == [("Maria Reyes", "worksFor", "Tarn Iron Works")]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        ("<victim> took on water", "The soldier took on water."),
+        ("<victim> drowned off <place>.", "The soldier drowned off Dover."),
+        ("<victim> failed to stop", "The soldier failed to stop."),
+        ("<victim> is captain of <_ship>", "The soldier is the captain of a ferry."),
+    ],
+)
+def test_a_pattern_matches_its_own_wording(events, pattern, text):
+    [event] = events(f"- {{event: Murder, pattern: {pattern}}}", text)
+    assert roles(event)["victim"] == "soldier"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "event: Murder, pattern: (hit|struck) <victim>",
+        "event: Murder, pattern: hit/struck <victim>",
+        "event: Murder, pattern: hit | struck <victim>",
+        "event: Murder, pattern: hit <victim is Gun>",
+        "event: Murder, pattern: hit <victim>, tense: past",
+        "mention: Gun, tokens: 'PROPN{1,3}'",
+        "mention: Gun, tokens: ADJ NOUNS",
+        "mention: Gun, tokens: /mv/i PROPN",
+        "mention: Gun, tokens: /MV x/",
+    ],
+)
+def test_a_rule_that_could_never_match_is_refused(rule):
+    with pytest.raises(ObieError, match=r"rules\.yaml:1: "):
+        read_rules(f"- {{{rule}}}", "rules.yaml", read_sketch(INCIDENTS, "o.yaml"))
+
+
+def test_a_mention_rule_overrules_the_parsers_name(make_project):
+    project = make_project(rules="- {mention: Order, tokens: Maria <x = PROPN>}")
+    assert typed(project.extract_text("They met Maria Reyes.")) == [("Reyes", "Order")]
 
 
 def test_a_word_before_the_verb_is_its_subject(events):

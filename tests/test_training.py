@@ -108,6 +108,8 @@ def test_the_lexicon_refines_a_learned_class(trained):
 def test_a_seed_that_the_labels_never_saw_holds(trained):
     trained.seed("Drug", "storm cloud")
     assert ("storm cloud", "Drug") in typed(trained.extract_text("A storm cloud rose."))
+    trained.seed("Seizure", "ran aground")
+    assert [event.type for event in trained.extract_text("A tanker ran aground in a storm.").events] == ["Seizure"]
 
 
 def test_explain_shows_the_votes(trained):
@@ -163,7 +165,9 @@ def test_names_that_labels_join_are_one_entity(make_project, jsonl):
 def test_one_label_does_not_undo_what_worked_before(make_project, jsonl):
     project = make_project(ONTOLOGY)
     project.train(jsonl(reports(1, "mentions", "events", "templates", "times", "relations")))
-    assert ("Hugo Lindqvist", "Person") in typed(project.extract_text("They thanked Hugo Lindqvist."))
+    found = project.extract_text("They thanked Hugo Lindqvist of the ferry.")
+    assert typed(found) == [("Hugo Lindqvist", "Person"), ("ferry", "Ferry")]
+    assert (found.events, found.templates) == ((), ())
 
 
 def test_the_order_of_labels_changes_nothing_and_they_stay_out_of_the_facts(make_project, jsonl):
@@ -197,6 +201,10 @@ def test_removing_labels_unlearns_them_without_encoding_again(make_project, json
         ({"templates": [{"type": "Seizure", "slots": {"carg": [["x"]]}}]}, 'Seizure has no role "carg"'),
         ({"events": [{"type": "Drug"}]}, "Drug is not an event"),
         ({}, "has no labels"),
+        ({"mentions": [{"start": 0, "end": 5, "label": "Drug"}]}, 'Unknown key "label". Write "type"'),
+        ({"mentions": [], "event": []}, 'Unknown key "event". Write "events"'),
+        ({"mentions": [{"start": 0, "end": 4, "text": "Opium"}]}, 'is "Opiu", not "Opium"'),
+        ({"role_fillers": {"cargo": ["Opium"]}}, "each a list of names"),
     ],
 )
 def test_bad_labels_are_named_and_nothing_is_learned(make_project, jsonl, layers, message):

@@ -93,6 +93,18 @@ class Project:
     def seeds(self) -> list[tuple[str, str]]:
         return self._log.seeds()
 
+    def unused(self) -> list[str]:
+        """What the log holds that has no effect, because the ontology no longer has its term."""
+        known = {*self.ontology.classes, *self.ontology.relations}
+        seeds = sorted(
+            {
+                f"The seeds of {name} are unused: the ontology has no such term."
+                for name, _ in self.seeds()
+                if name not in known
+            }
+        )
+        return [*seeds, *(f"Some labels are unused. {problem}" for problem in self.domain.learned.missing)]
+
     def add(self, *inputs: Input, replace: bool = False) -> Counter[Change]:
         """Stores documents. With `replace`, one may take the id of a document that came from another file."""
         changes: Counter[Change] = Counter()
@@ -131,6 +143,8 @@ class Project:
             for term in dict.fromkeys(" ".join(term.split()) for term in terms):
                 if not any(map(str.isalnum, term)):
                     self._on_fault(Fault("", f'The seed "{term}" holds no word.'))
+                elif not withdraw and ("|" in term or (", " in term and term.islower())):
+                    self._on_fault(Fault("", f'The seed "{term}" looks like several. Give each by itself.'))
                 elif withdraw == ((meaning, term) in seeds):
                     self._log.add_seed(meaning, term, withdrawn=withdraw)
                 elif withdraw:
@@ -170,14 +184,18 @@ class Project:
         self.update()
         return self._documents.facts(self._domains.current()[0])
 
-    def export(self, target: PathLike | BinaryIO, *inputs: Input, format: str = "jsonl") -> None:
-        """Writes the knowledge base or, given inputs, their annotations, as "jsonl", "csv" or "turtle"."""
+    def export(self, target: PathLike | BinaryIO, *inputs: Input, format: str | None = None) -> None:
+        """Writes the knowledge base or, given inputs, their annotations, as "jsonl", "csv" or "turtle".
+
+        The default format is the one that the file's suffix names, or else "jsonl".
+        """
         output = Path(target) if isinstance(target, (str, os.PathLike)) else target
         read = {Path(given).resolve() for given in inputs if not isinstance(given, Document)}
         if isinstance(output, Path) and (self._files.owns(output) or output.resolve() in read):
             raise ObieError(
                 Fault(str(output), "Writing here would destroy an input or a file of the project. Choose another name.")
             )
+        format = format or exports.format_of(output)
         documents = self.extract(*inputs) if inputs else self.facts()
         # Where no input can be used, an earlier output is worth more than an empty one.
         if (first := list(islice(documents, 1))) or not inputs:

@@ -159,6 +159,8 @@ def extract(
     from obie.cli.terminal import count, opened, say
 
     with opened(project) as target:
+        for notice in target.unused():
+            say(notice)
         if not inputs:
             read, held = target.update(), len(target.document_ids())
             say(
@@ -180,11 +182,9 @@ def export(
 ) -> None:
     """Write the knowledge base."""
     from obie.cli.terminal import opened
-    from obie.textfiles import format_suffix
 
-    implied = {".csv": Format.csv, ".ttl": Format.turtle}.get(format_suffix(output or Path()), Format.jsonl)
     with opened(project) as target:
-        target.export(output or sys.stdout.buffer, format=format or implied)
+        target.export(output or sys.stdout.buffer, format=format)
 
 
 @app.command()

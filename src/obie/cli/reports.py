@@ -16,6 +16,7 @@ from rich.text import Text
 
 from obie.annotations import Annotations, Span, Template
 from obie.cli.terminal import count, out, printable, say
+from obie.domain.committee import WELL_TAUGHT
 from obie.domain.learned import Learned
 from obie.exports.table import Row, fact_rows
 from obie.extraction.explanation import Explanation
@@ -68,6 +69,9 @@ def show_training(read: int, learned: Learned, project: Path) -> None:
     for task, committee in learned.committees.items():
         labels, examples = len(committee.labels) - 1, round(committee.examples[1:].sum())
         say(f"- the {task} classifier: {count(labels, 'label')}, {count(examples, 'example')}")
+    for task, committee in learned.committees.items():
+        if few := [label for label in committee.labels[1:] if label not in committee.well_taught]:
+            say(f"- too few {task} examples to rely on, under {WELL_TAUGHT} each: {', '.join(few)}")
     if learned.terms:
         say(f"- a lexicon of {count(len(learned.terms), 'term')}")
     say(f"- {count(len(learned.rules), 'rule')}, listed in {project / 'learned-rules.yaml'}")

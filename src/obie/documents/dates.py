@@ -26,6 +26,8 @@ def iso_date(written: str) -> str:
         }
     except (ValueError, ArithmeticError) as error:
         raise ObieError(f'"{written}" is not a date. {fix}') from error
+    if len(readings) > 1 and len({(date.year, date.month) for date in readings}) == 1:  # "March 2024"
+        return readings.pop().isoformat()[:7]
     if len(readings) > 1:
         raise ObieError(f'The date "{written}" is incomplete or can be read in two ways. {fix}')
     return readings.pop().isoformat()

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from difflib import get_close_matches
 from functools import partial
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import PydanticCustomError
 
 from obie.annotations import Document
 from obie.documents.reading import Input, read_documents
@@ -15,15 +17,35 @@ from obie.ontology import Ontology
 
 LAYERS = ("mentions", "entities", "relations", "events", "templates", "role_fillers", "times")
 Slots = dict[str, list[list[str]]]
+_OTHER_NAMES = {"label": "type", "class": "type", "args": "arguments"}
+_SPAN, _SLOTS = 'A span is {"start": 0, "end": 9}.', 'A slot is a list of fillers, each a list of names: [["FBI"]].'
+_SHAPES = {"labelled": _SPAN, "trigger": _SPAN, "slots": _SLOTS, "role_fillers": _SLOTS}
 
 
 class _Label(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_slip(cls, given: object) -> object:
+        """Unknown keys are ignored, but not one that stands in for a missing one: its labels would be lost."""
+        if isinstance(given, dict):
+            missing = cls.model_fields.keys() - given.keys()
+            for key in given.keys() - cls.model_fields.keys():
+                near = (
+                    get_close_matches(key.lower(), missing, cutoff=0.85) if isinstance(given[key], (list, dict)) else []
+                )
+                if meant := next((name for name in (*near, _OTHER_NAMES.get(key)) if name in missing), None):
+                    raise PydanticCustomError(
+                        "slip", 'Unknown key "{key}". Write "{meant}"', {"key": key, "meant": meant}
+                    )
+        return given
+
 
 class SpanLabel(_Label):
     start: int
     end: int
+    text: str | None = None
 
 
 class MentionLabel(SpanLabel):
@@ -78,7 +100,7 @@ class Labels(_Label):
     templates: list[TemplateLabel] | None = None
     role_fillers: Slots | None = None
     times: list[TimeLabel] | None = None
-    partial: list[str] = []
+    partial: list[Literal["mentions", "entities", "relations", "events", "templates", "role_fillers", "times"]] = []
     labelled: list[SpanLabel] | None = None
 
     def is_complete(self, layer: str) -> bool:
@@ -116,7 +138,7 @@ def read_labelled(inputs: Iterable[Input], ontology: Ontology) -> Iterator[Docum
             labels = labels_of(document)
             problems = [*_misplaced(labels), *name_terms(labels, ontology)]
         except ValidationError as error:
-            problems = [f"{_path(fault['loc'])}: {fault['msg']}." for fault in error.errors()]
+            problems = [_described(fault["loc"], fault["msg"]) for fault in error.errors()]
         yield from (Fault(place, problem) for problem in dict.fromkeys(problems))
         if not problems:
             yield document
@@ -175,6 +197,8 @@ def _misplaced(labels: Labels) -> Iterator[str]:
     for span in (*(labels.mentions or ()), *triggers, *(labels.times or ()), *(labels.labelled or ())):
         if not 0 <= span.start < span.end <= len(labels.text):
             yield f"The span {span.start}-{span.end} is empty or not within the text's {len(labels.text)} code points."
+        elif span.text is not None and span.text.split() != (found := labels.text[span.start : span.end]).split():
+            yield f'The span {span.start}-{span.end} is "{found}", not "{span.text}". Offsets count code points.'
     ids = [item.id for item in (*(labels.mentions or ()), *(labels.entities or ())) if item.id]
     if len(set(ids)) < len(ids):
         yield "Two mentions or entities have the same id. Give each its own."
@@ -186,5 +210,7 @@ def _misplaced(labels: Labels) -> Iterator[str]:
     yield from (f'No mention or entity has the id "{id_}".' for id_ in sorted(set(used) - set(ids)))
 
 
-def _path(location: tuple[int | str, ...]) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location).lstrip(".")
+def _described(location: tuple[int | str, ...], message: str) -> str:
+    path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location).lstrip(".")
+    shape = next((_SHAPES[step] for step in location if isinstance(step, str) and step in _SHAPES), None)
+    return f"{path}: {shape or f'{message}.'}".removeprefix(": ")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import re
@@ -124,11 +123,10 @@ def _document(record: Any) -> Document:
     if not isinstance(text, str):
         others = f" Its other keys are {', '.join(record)}." if record else ""
         raise ObieError(f'The object needs a "text" key whose value is a string.{others}')
-    if isinstance(id_, (dict, list, bool)):
-        raise ObieError('The "id" must be a string or a number.')
+    if isinstance(id_, (dict, list, bool)) or id_ in (None, ""):
+        raise ObieError('The object needs an "id", a string or a number, by which a later version can replace it.')
     try:
-        encoded = json.dumps([id_, text, record], ensure_ascii=False).encode()
+        json.dumps([id_, text, record], ensure_ascii=False).encode()
     except UnicodeEncodeError as error:
         raise ObieError("Holds half of a surrogate pair, as when text is cut inside an emoji. Remove it.") from error
-    id_ = hashlib.sha256(encoded).hexdigest()[:12] if id_ in (None, "") else str(id_)
-    return Document(id_, text, iso_date(str(date)) if date and str(date).strip() else None, record)
+    return Document(str(id_), text, iso_date(str(date)) if date and str(date).strip() else None, record)

@@ -9,6 +9,7 @@ SECTION_LENGTH = 50_000
 PARAGRAPH_LENGTH = 10_000
 _LINE = re.compile(r"[^\r\n\f\u2028\u2029]+")
 _BULLET = re.compile(r"\s*(?:[-*•#>]+|\d{1,2}[.)])\s")
+_UNFINISHED = re.compile(r"(,|\b(a|an|and|at|by|for|from|in|is|near|of|on|or|that|the|to|was|were|with))\s*$", re.I)
 _CUTS = [re.compile(rf"(?s:.*)(?:{cut})") for cut in (r"\n\s*\n", r"[.!?][\"”’)]?\s+(?=[\"“]?[A-Z])", r"\s")]
 
 Stretch = tuple[int, int]
@@ -36,7 +37,7 @@ def _runs_on(line: re.Match[str], following: re.Match[str]) -> bool:
     first_word = following[0].split(maxsplit=1)[0]
     # A wrapped line is full: the next word would not have fitted on it.
     is_full = len(line[0]) + 1 + len(first_word) >= max(0.9 * len(following[0]), 40)
-    return is_full or first_word[0].islower() or line[0].rstrip().endswith(",")
+    return is_full or first_word[0].islower() or bool(_UNFINISHED.search(line[0][-12:]))
 
 
 def _bounded(text: str, start: int, end: int, limit: int) -> Iterator[Stretch]:

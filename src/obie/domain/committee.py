@@ -17,6 +17,9 @@ NOTHING = ""
 JUDGE, ELSEWHERE = "encoder", "rest of the document"
 _STRONGEST_VOTE = 9
 _PRIOR_COUNT = 2
+_DOUBT = 3  # examples
+WELL_TAUGHT = 10
+"""With so many examples of a label, a committee has as much say as the lexicon and the ontology's own guesses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,12 @@ class Committee:
     bias: Floats
     threshold: float
 
+    @property
+    def well_taught(self) -> frozenset[str]:
+        return frozenset(
+            label for label, count in zip(self.labels, self.examples, strict=True) if label and count >= WELL_TAUGHT
+        )
+
     def votes(self, candidates: Candidates) -> dict[str, Floats]:
         counts = {member: self.tallies[member].of([cue for _, cue in cues]) for member, cues in candidates.cues.items()}
         return cast_votes(candidates, log_probabilities(self.judges, candidates.inputs), counts, self.examples)
@@ -75,6 +84,10 @@ class Committee:
             votes[member] * weights for member, weights in zip(self.members, self.weights, strict=True)
         )
         probabilities: Floats = softmax(np.where(candidates.possible, logits, -1e9), axis=1)
+        if candidates.possible[:, 0].all():
+            # A few examples leave nothing to hold out, so what they teach is doubted.
+            probabilities *= self.examples / (self.examples + _DOUBT)
+            probabilities[:, 0] = 1 - probabilities[:, 1:].sum(axis=1)
         return probabilities
 
 

@@ -46,6 +46,8 @@ class Learned:
     aliases: tuple[tuple[Words, Words], ...] = ()  # two names of one thing
     telling_roles: tuple[str, ...] = ()  # roles whose different fillers mean different incidents
     nested: tuple[str, ...] = ()  # the kinds of span that may lie inside one another
+    edges: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by kind of span: how labels open and close
+    missing: tuple[str, ...] = ()  # what the labels name and the ontology lacks
     relation_reach: int = 0  # how many sentences may part a relation's ends
 
     @cached_property

@@ -12,7 +12,7 @@ from obie.language.parser import split_words
 from obie.ontology import Class, Ontology, Property
 
 SEED_CONFIDENCE, ONTOLOGY_CONFIDENCE = 0.9, 0.8
-_DETERMINERS = ("a", "an", "the")
+_OPENERS = ("a", "an", "the", "to", "be", "is", "are", "was", "were")  # "a bomb", "to sink", "was sunk"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ class Lexicon:
 
 def term_words(term: str) -> tuple[str, ...]:
     words = split_words(term)
-    return tuple(word.lower() for word in words[len(words) > 1 and words[0] in _DETERMINERS :])
+    return tuple(word.lower() for word in words[len(words) > 1 and words[0] in _OPENERS :])
 
 
 def build_lexicon(

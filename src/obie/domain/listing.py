@@ -16,7 +16,11 @@ _PREAMBLE = """\
 
 def list_rules(rules: Iterable[InducedRule]) -> str:
     entries = [_PREAMBLE]
+    # Two layers of the labels may induce one rule; the better record is listed.
+    distinct: dict[object, InducedRule] = {}
     for rule in rules:
+        distinct.setdefault((rule.event, rule.label, rule.pattern), rule)
+    for rule in distinct.values():
         finds = {"event": rule.event} if rule.event else {"mention": rule.label}
         fields = {**finds, "pattern": rule.pattern, "confidence": round((rule.right + 1) / (rule.matched + 2), 2)}
         written = yaml.safe_dump([fields], sort_keys=False, allow_unicode=True, width=1000)

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from obie.domain.patterns import TRIGGER, Slot, SyntacticPattern, TokenPattern, parse_syntactic, parse_tokens
+from obie.domain.clause_patterns import parse_syntactic
+from obie.domain.patterns import TRIGGER, Slot, SyntacticPattern, TokenPattern, parse_tokens
 from obie.faults import ObieError, did_you_mean
 from obie.language.realis import MODALITIES, TENSES
 from obie.located import Located, read_yaml
@@ -45,6 +46,15 @@ class Rule:
     origin: str = ""
 
 
+def slot_range(ontology: Ontology, kind: str, type_: str, role: str | None) -> tuple[str, ...]:
+    """The classes or datatype that the ontology allows in a rule's slot."""
+    if kind == "mention" or not role:
+        return ()
+    if kind == "relation":
+        return ontology.properties[type_].domain if role == "subject" else ontology.values_of(type_)
+    return ontology.values_of(role, type_)
+
+
 def read_rules(text: str, file: str, ontology: Ontology) -> tuple[Rule, ...]:
     root = read_yaml(text, file)
     rules: dict[str, Rule] = {}
@@ -68,6 +78,11 @@ def _faults_at(where: Located) -> Iterator[None]:
 
 
 def _rule(item: Located, default_name: str, ontology: Ontology) -> Rule | None:
+    for key, _ in item.entries():
+        if key.text() in (*_CONDITIONS, "rules"):
+            fix = "The file is a bare list of rules." if key.text() == "rules" else "Put it under `when:`."
+            key.fault(f'"{key.text()}" does not belong here. {fix}')
+            return None
     fields = item.fields(_KEYS)
     kinds, notations = ([key for key in keys if not fields[key].is_empty] for keys in (_KINDS, ("pattern", "tokens")))
     conditions, confidence = _conditions(fields["when"]), _confidence(fields["confidence"])
@@ -86,6 +101,11 @@ def _rule(item: Located, default_name: str, ontology: Ontology) -> Rule | None:
     if not type_ or not pattern:
         return None
     roles = _roles(kind, type_, pattern, fields["roles"], written, ontology)
+    for slot in pattern.slots:
+        wanted, allowed = set(slot.hard) - set(DATATYPES), slot_range(ontology, kind, type_, roles.get(slot.name))
+        below = [set().union(*map(ontology.descendants, set(side) - set(DATATYPES))) for side in (wanted, allowed)]
+        if all(below) and below[0].isdisjoint(below[1]):
+            written.fault(f"<{slot.name}> can never be filled: the ontology wants {' or '.join(allowed)} there.")
     name = fields["name"].text() or default_name
     tests = tuple(_test(test, pattern) for test in fields["tests"].items())
     return Rule(name, kind, type_, pattern, roles, conditions, confidence, tests, f"rule {name}: {written.text()}")
@@ -115,9 +135,12 @@ def _with_classes(pattern: SyntacticPattern | TokenPattern, ontology: Ontology) 
 
     if isinstance(pattern, TokenPattern):
         return TokenPattern(tuple(resolved(part) if isinstance(part, Slot) else part for part in pattern.parts))
-    return replace(
-        pattern, phrases=tuple(map(resolved, pattern.phrases)), trigger=pattern.trigger and resolved(pattern.trigger)
+    trigger, other = (
+        pattern.trigger and resolved(pattern.trigger),
+        pattern.other and _with_classes(pattern.other, ontology),
     )
+    assert not isinstance(other, TokenPattern)
+    return replace(pattern, phrases=tuple(map(resolved, pattern.phrases)), trigger=trigger, other=other)
 
 
 def _roles(

@@ -14,7 +14,7 @@ from obie.exports.turtle import write_turtle
 from obie.faults import ObieError, did_you_mean
 from obie.ontology import Ontology
 from obie.records import to_record
-from obie.textfiles import replacing
+from obie.textfiles import format_suffix, replacing
 
 Writer = Callable[[Iterable[Annotations], Ontology, BinaryIO], None]
 
@@ -27,6 +27,13 @@ def _write_jsonl(documents: Iterable[Annotations], ontology: Ontology, file: Bin
 
 
 WRITERS: dict[str, Writer] = {"jsonl": _write_jsonl, "csv": write_csv, "turtle": write_turtle}
+
+
+def format_of(target: Path | BinaryIO) -> str:
+    suffix = format_suffix(target) if isinstance(target, Path) else ""
+    if suffix in (".xlsx", ".xls", ".xml", ".rdf", ".owl", ".html", ".tsv", ".jsonld", ".graphml"):
+        raise ObieError(f"Cannot write {suffix} files. Name the file .jsonl, .csv or .ttl.")
+    return {".csv": "csv", ".ttl": "turtle"}.get(suffix, "jsonl")
 
 
 def write(documents: Iterable[Annotations], ontology: Ontology, format: str, target: Path | BinaryIO) -> None:

@@ -19,6 +19,7 @@ from obie.ontology import Ontology
 TERM, HEAD, PATTERN, SPAN_MODEL, RELEVANCE = "term", "head word", "patterns", "span model", "relevance"
 Typed = tuple[Tokens, str]
 LONGEST_TERM = 8
+_CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ")
 _FAINTEST = 1e-3
 _FARTHEST_FILLER = 60  # tokens from a trigger
 _FARTHEST_RELATION = 250
@@ -32,6 +33,12 @@ def known_terms(parse: Parse, terms: Container[str]) -> Iterator[Tokens]:
             for stop in range(first + 1, min(first + LONGEST_TERM, end) + 1)
         )
         yield from (run for run in runs if parse.term(run) in terms)
+
+
+def edges_of(parse: Parse, tokens: Tokens) -> set[str]:
+    """The function words and marks that a span opens and closes with. It may do so only as some label did."""
+    first, last = (parse.pos[token] for token in (tokens[0], tokens[1] - 1))
+    return {f"{edge} {pos}" for edge, pos in (("opens", first), ("closes", last)) if pos in _CLOSED_CLASSES}
 
 
 def phrases(parse: Parse) -> set[Tokens]:

@@ -78,15 +78,14 @@ class Chart:
             self.mentions[old.tokens] = self._joined(old, new)
             return old.tokens
         rivals = {tokens for token in range(*new.tokens) for tokens in self._mentions_at.get(token, ())}
-        # A rule's mention may hold others, as "Bank of Leeds" holds "Leeds".
-        if (
-            rivals
-            and not may_overlap
-            and not (overrules and all(new.tokens[0] <= a and b <= new.tokens[1] for a, b in rivals))
-        ):
-            self.note(
-                new.tokens, f'{new.origin} gives way to "{self.analysis.span(min(rivals)).text}", which overlaps it.'
-            )
+        if overrules:
+            # A rule's mention may hold others, as "Bank of Leeds" holds "Leeds". Any other rival loses its class.
+            for first, stop in rivals:
+                if first < new.tokens[0] or stop > new.tokens[1]:
+                    self.mentions[first, stop] = replace(self.mentions[first, stop], type=None)
+        elif rivals and not may_overlap:
+            rival = self.analysis.span(min(rivals)).text
+            self.note(new.tokens, f'{new.origin} gives way to "{rival}", which overlaps it.')
             return min(rivals)
         self.mentions[new.tokens] = new
         for token in range(*new.tokens):
@@ -115,7 +114,9 @@ class Chart:
             self.relations[key] = relation, self.parse.head_of(relation.tokens)
 
     def found(self) -> tuple[list[Mention], list[Event], list[Relation]]:
-        mentions = {tokens: self._mention(self.mentions[tokens]) for tokens in sorted(self.mentions)}
+        used = {filler for arguments in self.arguments.values() for _, filler in arguments}
+        used |= {end for _, *ends in self.relations for end in ends}
+        mentions = {t: self._mention(found) for t, found in sorted(self.mentions.items()) if found.type or t in used}
         events = [self._event(self.triggers[tokens], mentions) for tokens in sorted(self.triggers)]
         relations = []
         for (type_, subject, object_), (relation, word) in sorted(self.relations.items(), key=lambda item: item[0][1:]):

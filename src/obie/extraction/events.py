@@ -16,12 +16,12 @@ from obie.language.realis import stance_of
 UNTYPED = "?"
 """The label of a participant that has no class."""
 _GUESS = 0.6
-_PLACING = ("in", "at", "near", "on", "outside", "inside", "across")
+_PLACING = ("in", "at", "near", "on", "outside", "inside", "across", "off")
 
 
 def fill_roles(chart: Chart) -> None:
     committee = chart.domain.learned.committees.get(ROLE)
-    taught = set(committee.labels) if committee else set()
+    taught = committee.well_taught if committee else frozenset()
     if chart.triggers and committee:
         _learned_roles(chart)
     for trigger in chart.triggers.values():
@@ -65,19 +65,19 @@ def _typed(found: dict[Tokens, Proposal]) -> list[Typed]:
     return [(tokens, proposal.type or UNTYPED) for tokens, proposal in found.items()]
 
 
-def _roles_by_range(chart: Chart, trigger: Proposal, taught: set[str]) -> None:
+def _roles_by_range(chart: Chart, trigger: Proposal, taught: frozenset[str]) -> None:
     """A phrase in the trigger's clause fills a role if it can fill no other, and no other phrase's place can."""
     assert trigger.type
     clause, filled = (
         chart.analysis.clauses.get(chart.parse.head_of(trigger.tokens)),
         chart.arguments.get(trigger.tokens, {}),
     )
-    roles = {name: role for name, role in chart.ontology.roles(trigger.type).items() if role.datatype != "text"}
+    roles = [name for name, role in chart.ontology.roles(trigger.type).items() if role.datatype != "text"]
     fitting: dict[str, dict[Fit, str]] = defaultdict(dict)
     for link in clause.links if clause else ():
         fits = {}
-        for name, role in roles.items():
-            range_ = (role.datatype,) if role.datatype else chart.ontology.range_of(name, trigger.type)
+        for name in roles:
+            range_ = chart.ontology.values_of(name, trigger.type)
             is_place = all(
                 other in chart.ontology.classes and "place" in chart.ontology.kinds(other) for other in range_
             )

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from obie.annotations import Annotations, Document, Span
 from obie.domain.learned import Domain
-from obie.extraction.pipeline import extract
+from obie.extraction.pipeline import PARSED, extract
 from obie.faults import ObieError
 from obie.language.analysis import Analysis
 
@@ -35,6 +35,6 @@ def explain(document: Document, analyses: Iterable[Analysis], domain: Domain, sp
     reasons: list[str] = []
     found = extract(document, analyses, domain, watch=(span, reasons.append) if span else None)
     spans = [*(m.span for m in found.mentions), *(e.trigger for e in found.events), *(t.span for t in found.times)]
-    if span and not reasons and not any(map(span.overlaps, spans)):
+    if span and all(PARSED in reason for reason in reasons) and not any(map(span.overlaps, spans)):
         reasons.append(_UNPROPOSED)
     return Explanation(span, found, tuple(dict.fromkeys(reasons)))

@@ -50,7 +50,8 @@ def learned_reports(chart: Chart) -> list[Template]:
         spans, beliefs = _judged(chart, 0.5 if overall is None else float(1 - overall[0]))
         if beliefs[:, 1:].max(initial=0) >= committees[FILLER].threshold:
             return list(_reports(chart, spans, beliefs, overall))
-    if incidents and overall is not None and (confidence := float(overall[1:].max())) >= 0.5:
+    # Only labels that hold documents with no incident can teach that a document has one.
+    if incidents and overall is not None and incidents.examples[0] and (confidence := float(overall[1:].max())) >= 0.5:
         type_ = incidents.labels[1 + int(overall[1:].argmax())]
         return [Template(type_, (), confidence, chart.evidence("incident classifier", 0))]
     return []

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from obie.domain.patterns import TRIGGER, Slot, SyntacticPattern, TokenPattern, Word
-from obie.domain.rules import Rule
+from obie.domain.rules import Rule, slot_range
 from obie.extraction.chart import Chart
 from obie.extraction.constraints import SURE, Constraint, Fit, best_fit, fit_of
 from obie.faults import ObieError
-from obie.language.clauses import MODIFIER, POSSESSOR, Clause
+from obie.language.clauses import MODIFIER, POSSESSOR, Clause, dependents
 from obie.language.parse import Tokens
 from obie.language.phrases import heads_phrase, phrase_of
 from obie.language.realis import stance_of
@@ -29,22 +29,15 @@ class Match:
 
 def matches(chart: Chart, rule: Rule) -> list[Match]:
     if isinstance(rule.pattern, SyntacticPattern):
-        found = list(_in_clauses(chart, rule, rule.pattern))
+        readings = filter(None, (rule.pattern, rule.pattern.other))
+        found = [match for reading in readings for match in _in_clauses(chart, rule, reading)]
     else:
         found = list(_TokenSearch(chart, rule, rule.pattern).matches())
     return [match for match in found if _is_enabled(chart, rule, match)]
 
 
 def _constraint(chart: Chart, rule: Rule, slot: Slot) -> Constraint:
-    role, ontology = rule.roles.get(slot.name), chart.ontology
-    range_: Sequence[str] = ()
-    if rule.kind == "relation" and role == "subject":
-        range_ = ontology.properties[rule.type].domain
-    elif role and rule.kind != "mention":
-        name, owner = (rule.type, None) if rule.kind == "relation" else (role, rule.type)
-        datatype = ontology.properties[name].datatype
-        range_ = (datatype,) if datatype else ontology.range_of(name, owner)
-    return Constraint(slot.hard, slot.soft, range_)
+    return Constraint(slot.hard, slot.soft, slot_range(chart.ontology, rule.kind, rule.type, rule.roles.get(slot.name)))
 
 
 def _is_enabled(chart: Chart, rule: Rule, match: Match) -> bool:
@@ -96,7 +89,9 @@ def _in_clauses(chart: Chart, rule: Rule, pattern: SyntacticPattern) -> Iterator
 
 
 def _has_word(chart: Chart, clause: Clause, relations: Sequence[str], forms: frozenset[str]) -> bool:
-    return any(link.relation in relations and chart.parse.lemmas[link.token] in forms for link in clause.links)
+    tokens = [link.token for link in clause.links if link.relation in relations]
+    tokens += dependents(chart.parse, clause.predicate, "xcomp") if "to" in relations else ()  # "failed to stop"
+    return any(chart.parse.lemmas[token] in forms for token in tokens)
 
 
 def _slot_fillers(chart: Chart, rule: Rule, clauses: Sequence[Clause], slot: Slot) -> list[Fit]:

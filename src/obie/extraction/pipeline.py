@@ -20,6 +20,8 @@ from obie.extraction.triggers import find_triggers
 from obie.language.analysis import Analysis
 from obie.language.phrases import appositives
 
+PARSED = "the parser reads it:"
+
 
 def extract(
     document: Document, analyses: Iterable[Analysis], domain: Domain, *, watch: Watch | None = None
@@ -36,6 +38,7 @@ def extract(
         fill_roles(chart)
         judge_realis(chart)
         find_relations(chart)
+        _note_syntax(chart)
         new_mentions, new_events, new_relations = chart.found()
         mentions += new_mentions
         events += new_events
@@ -60,6 +63,21 @@ def start_chart(analysis: Analysis, domain: Domain, watch: Watch | None = None, 
     find_triggers(chart)
     apply_rules(chart, until=until)
     return chart
+
+
+def _note_syntax(chart: Chart) -> None:
+    """Rules see what the parser saw, so a wrong parse explains many a miss."""
+    if chart.watched:
+        head, words = chart.parse.head_of(chart.watched), chart.parse.words
+        clause = chart.analysis.clauses.get(head)
+        own = [f'{link.relation} "{words[link.token]}"' for link in clause.links] if clause else []
+        places = [f'{link.relation} of "{words[c.predicate]}"' for c, link in chart.analysis.governors.get(head, ())]
+        readings = [
+            chart.parse.pos[head],
+            *([f"with {', '.join(own)}"] * bool(own)),
+            *([f"as {', '.join(places)}"] * bool(places)),
+        ]
+        chart.note(chart.watched, f"{PARSED} {'; '.join(readings)}.")
 
 
 def _times(chart: Chart) -> Iterator[Time]:

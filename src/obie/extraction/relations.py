@@ -8,11 +8,10 @@ from obie.domain.learned import RELATION
 from obie.extraction.candidates import relation_candidates, relation_pairs
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.constraints import Constraint, best_fit, enter
-from obie.extraction.spans import judge, most_specific, own_say
+from obie.extraction.spans import judge, most_specific
 from obie.extraction.triggers import trigger_words
-from obie.language.clauses import OBJECT, POSSESSOR, SUBJECT, Clause
+from obie.language.clauses import IDENTITY, OBJECT, POSSESSOR, SUBJECT, Clause
 from obie.language.parse import Tokens
-from obie.language.phrases import appositives
 
 _WORDING = 0.85  # what is left of a trigger word's confidence once both ends are guessed from its clause
 
@@ -34,12 +33,8 @@ def find_relations(chart: Chart) -> None:
                     Proposal(_stating(chart, subject, object_), *best, "relation classifier"), subject, object_
                 )
     for tokens, entry in trigger_words(chart):
-        seen = (
-            committee.examples[committee.labels.index(entry.meaning)]
-            if committee and entry.meaning in committee.labels
-            else 0
-        )
-        if entry.meaning in chart.ontology.relations and (entry.source == "seed" or own_say(seen) >= 0.5):
+        is_taught = committee and entry.meaning in committee.well_taught
+        if entry.meaning in chart.ontology.relations and (entry.source == "seed" or not is_taught):
             _stated(chart, Proposal(tokens, entry.meaning, entry.confidence * _WORDING, str(entry)))
 
 
@@ -60,8 +55,8 @@ def _stated(chart: Chart, relation: Proposal) -> None:
     if not (clause := chart.analysis.clauses.get(max(words, default=-1))):
         return
     preposition = parse.lowers[stop - 1] if parse.pos[stop - 1] == "ADP" and parse.deps[stop - 1] != "prt" else None
-    range_ = (term.datatype,) if term.datatype else term.range
-    for heads in _readings(chart, clause, preposition):
+    range_ = chart.ontology.values_of(term.name)
+    for heads in _readings(clause, preposition):
         # A noun does not tell its direction: `founder` may lead from Ann to Acme, or from Acme to Ann.
         for one, other in (heads, heads[::-1]) if clause.form == "noun" else (heads,):
             subject, object_ = best_fit(chart, one, Constraint(term.domain)), best_fit(chart, other, Constraint(range_))
@@ -71,20 +66,12 @@ def _stated(chart: Chart, relation: Proposal) -> None:
                 break
 
 
-def _readings(chart: Chart, clause: Clause, preposition: str | None) -> list[tuple[int, int]]:
-    def linked(*relations: str, owner: Clause = clause) -> list[int]:
-        return [link.token for link in owner.links if link.relation in relations and not link.loose]
+def _readings(clause: Clause, preposition: str | None) -> list[tuple[int, int]]:
+    def linked(*relations: str) -> list[int]:
+        return [link.token for link in clause.links if link.relation in relations and not link.loose]
 
-    if preposition and preposition != "by":
-        return list(product(linked(OBJECT if clause.voice == "passive" else SUBJECT), linked(preposition)))
-    if preposition:  # "owned by": the surface subject is the relation's
+    if preposition == "by":  # "owned by": the surface subject is the relation's
         return list(product(linked(OBJECT), linked(SUBJECT)))
-    if clause.form != "noun":
-        return list(product(linked(SUBJECT), linked(OBJECT)))
-    copulas = [above for above, _ in chart.analysis.governors.get(clause.predicate, ()) if above.lemma == "be"]
-    holders = [
-        *appositives(chart.parse, clause.predicate),
-        *(t for above in copulas for t in linked(SUBJECT, owner=above)),
-    ]
-    pairs = list(product(holders, linked("of", POSSESSOR)))
-    return [*product(linked(SUBJECT), linked(OBJECT)), *pairs]
+    if preposition:
+        return list(product(linked(OBJECT if clause.voice == "passive" else SUBJECT, IDENTITY), linked(preposition)))
+    return [*product(linked(SUBJECT), linked(OBJECT)), *product(linked(IDENTITY), linked("of", POSSESSOR))]

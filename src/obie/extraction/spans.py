@@ -7,17 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from obie.domain.committee import Candidates, Committee
+from obie.domain.committee import WELL_TAUGHT, Candidates, Committee
 from obie.domain.learned import MENTION
 from obie.domain.network import Floats, log_probabilities
-from obie.extraction.candidates import PATTERN, TERM, known_terms, phrases, span_candidates
+from obie.extraction.candidates import PATTERN, TERM, edges_of, known_terms, phrases, span_candidates
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.features import places_of
 from obie.extraction.tagging import tagged_spans
 from obie.language.parse import Tokens
 from obie.ontology import Ontology
 
-_EQUAL_SAY = 10  # labelled examples that weigh as much as a proposal's own confidence
 _LOWEST_CONFIDENCE = 0.5  # of a proposal that no committee has judged
 
 
@@ -33,8 +32,11 @@ def decide_spans(chart: Chart, kind: str, proposals: Sequence[Proposal] = ()) ->
         verdicts = judge(chart, kind, span_candidates(chart.features, ordered, committee.labels, tagged), ordered)
         beliefs = dict(zip(ordered, verdicts, strict=True))
         accepted = [blended for p in proposals if (blended := _blended(chart, p, committee, beliefs[p.tokens]))]
+        seeded = {token for proposal in accepted if proposal.is_seed for token in range(*proposal.tokens)}
         for tokens in sorted(spans):
-            if best := most_specific(beliefs[tokens], committee, chart.ontology):
+            is_shaped = edges_of(chart.parse, tokens).issubset(chart.domain.learned.edges[kind])
+            best = most_specific(beliefs[tokens], committee, chart.ontology)
+            if best and is_shaped and seeded.isdisjoint(range(*tokens)):
                 accepted.append(Proposal(tokens, *best, learned_origin(chart, kind, tokens, best[0])))
     return sorted(accepted, key=lambda p: (-p.confidence, p.tokens[0] - p.tokens[1], p.tokens, p.type or ""))
 
@@ -85,11 +87,6 @@ def learned_origin(chart: Chart, task: str, tokens: Tokens, label: str) -> str:
     return f"{task} classifier"
 
 
-def own_say(examples: float) -> float:
-    """How much of a proposal's own confidence stands, once the labels hold so many examples of its kind."""
-    return _EQUAL_SAY / (_EQUAL_SAY + examples)
-
-
 def _blended(chart: Chart, proposal: Proposal, committee: Committee, beliefs: Floats) -> Proposal | None:
     """Labels have a say on what they have seen: on a class, or for a seed on that very term."""
     assert proposal.type
@@ -99,11 +96,9 @@ def _blended(chart: Chart, proposal: Proposal, committee: Committee, beliefs: Fl
         if proposal.is_seed
         else committee.examples[related]
     )
-    say = own_say(float(seen.sum()))
+    say = WELL_TAUGHT / (WELL_TAUGHT + float(seen.sum()))
     confidence = say * proposal.confidence + (1 - say) * float(beliefs[related].sum())
-    if confidence >= min(proposal.confidence, _LOWEST_CONFIDENCE) and (
-        say >= 0.5 or proposal.type not in committee.labels
-    ):
+    if say > 0.5 or (confidence >= _LOWEST_CONFIDENCE and proposal.type not in committee.labels):
         return replace(proposal, confidence=confidence)
     chart.note(proposal.tokens, f"{proposal.origin} proposes {proposal.type}, and the classifier has the last word.")
     return None

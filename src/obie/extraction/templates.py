@@ -49,7 +49,8 @@ def merge_reports(reports: Iterable[Template], domain: Domain) -> list[Template]
 
 
 def has_learned_templates(domain: Domain) -> bool:
-    return not domain.learned.committees.keys().isdisjoint((FILLER, INCIDENT))
+    committees = domain.learned.committees
+    return any(committees[task].well_taught for task in (FILLER, INCIDENT) if task in committees)
 
 
 def _are_one(filler: Filler, other: Filler) -> bool:
@@ -58,31 +59,29 @@ def _are_one(filler: Filler, other: Filler) -> bool:
 
 
 def _is_named(filler: Filler) -> bool:
-    return (
-        any(word[0].isupper() for word in filler.names[0].split()[-1:])
-        or filler.names[0][1:] != filler.names[0][1:].lower()
-    )
+    """A capital that only opens the sentence makes no name."""
+    opens_sentence = filler.span.start == filler.evidence.sentence.start and len(filler.names) == 1
+    return any(map(str.isupper, filler.names[0][opens_sentence:]))
 
 
 def _shared(incident: Template, report: Template) -> int:
-    return sum(a.role == b.role and _are_one(a, b) for a in incident.fillers for b in report.fillers)
+    return sum(a.role == b.role and _is_named(a) and _are_one(a, b) for a in incident.fillers for b in report.fillers)
 
 
 def _may_be_one(incident: Template, report: Template, domain: Domain) -> bool:
-    if not domain.ontology.on_one_line(incident.type, report.type):
+    ontology, telling = domain.ontology, domain.learned.telling_roles
+    if not ontology.on_one_line(incident.type, report.type):
         return False
     for role in {filler.role for filler in report.fillers}:
-        if domain.ontology.properties[role].functional or role in domain.learned.telling_roles:
-            is_learned = role in domain.learned.telling_roles
-            ours, theirs = (
-                [f for f in side.fillers if f.role == role and (is_learned or _is_named(f))]
-                for side in (incident, report)
-            )
-        elif has_learned_templates(domain) or _shared(incident, report):
-            continue
-        else:
-            ours, theirs = ([f for f in side.fillers if f.role == role and _is_named(f)] for side in (incident, report))
-        if ours and theirs and not any(_are_one(a, b) for a in ours for b in theirs):
+        # One place has many names, from its street to its country, so a shared participant outweighs it.
+        is_place = any("place" in ontology.kinds(name) for name in ontology.range_of(role, report.type))
+        is_lenient = has_learned_templates(domain) or (is_place and _shared(incident, report))
+        ours, theirs = (
+            [f for f in side.fillers if f.role == role and (role in telling or _is_named(f))]
+            for side in (incident, report)
+        )
+        is_clash = ours and theirs and not any(_are_one(a, b) for a in ours for b in theirs)
+        if is_clash and (ontology.properties[role].functional or role in telling or not is_lenient):
             return False
     return True
 

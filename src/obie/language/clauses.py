@@ -11,9 +11,10 @@ from dataclasses import dataclass
 
 from obie.language.derivation import verb_behind
 from obie.language.parse import Parse
-from obie.language.phrases import NOUNS, conjuncts
+from obie.language.phrases import NOUNS, appositives, conjuncts
 
 SUBJECT, OBJECT, POSSESSOR, MODIFIER = "subject", "object", "possessor", "modifier"
+IDENTITY = "is"  # what a noun is said of: "[Ann] is the captain", "[Ann], the captain"
 # Verbs that only say that an event happens or is done: its participants and circumstances hang on them.
 SUPPORT_VERBS = frozenset(
     {"announce", "begin", "break", "call", "carry", "commit", "complete", "conduct", "erupt", "go", "happen", "hold"}
@@ -30,7 +31,7 @@ _FARTHEST = 8  # steps up the tree
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    relation: str  # one of the four above, or a preposition
+    relation: str  # one of the five above, or a preposition
     token: int
     loose: bool = False  # It hangs on a neighbouring word, as prepositions are often attached.
 
@@ -70,7 +71,11 @@ def _verb_clause(parse: Parse, verb: int) -> Clause:
     for link in _prepositions(parse, verb):
         links.append(Link(SUBJECT, link.token) if is_passive and link.relation == "by" else link)
     links += _loose_prepositions(parse, [link.token for link in links if link.token > verb])
-    lemma = " ".join([parse.lemmas[verb], *(parse.lowers[p] for p in dependents(parse, verb, "prt")[:1])])
+    links += [
+        link for link in _loose_prepositions(parse, subjects) if link.relation == "in"
+    ]  # "A mill in Leeds burned."
+    particles = [parse.lowers[p] for p in dependents(parse, verb, "prt") if not dependents(parse, p, "pobj")]
+    lemma = " ".join([parse.lemmas[verb], *particles[:1]])
     is_gerund = parse.tags[verb] == "VBG" and not dependents(parse, verb, "aux")
     form, voice = "gerund" if is_gerund else "verb", "passive" if is_passive else "active"
     return Clause(verb, lemma, lemma, form, voice, _resolved(parse, verb, links))
@@ -83,6 +88,8 @@ def _noun_clause(parse: Parse, noun: int) -> Clause:
     links += [Link(MODIFIER, token) for token in dependents(parse, noun, "compound", "nmod")]
     links += _owners(parse, noun)
     governor = parse.heads[noun]
+    holders = _surface_subjects(parse, governor) if parse.deps[noun] == "attr" else appositives(parse, noun)
+    links += [Link(IDENTITY, token) for token in holders if parse.pos[noun] == "NOUN"]
     if verb:
         stated = {link.relation for link in links}
         logical = {"of": SUBJECT if verb in _INTRANSITIVE else OBJECT, "by": SUBJECT}
@@ -93,7 +100,7 @@ def _noun_clause(parse: Parse, noun: int) -> Clause:
         carried = (link for link in _verb_clause(parse, governor).links if link.relation != OBJECT)
         links += [Link(link.relation, link.token, loose=True) for link in carried]
     elif parse.deps[noun] in _SURFACE_SUBJECTS:
-        links += _loose_prepositions(parse, [governor])
+        links += _loose_prepositions(parse, [governor, *dependents(parse, governor, "dobj")])
     return Clause(noun, parse.lemmas[noun], verb, "noun", None, _resolved(parse, noun, links))
 
 
@@ -173,7 +180,7 @@ def _shared_objects(parse: Parse, verb: int) -> list[int]:
 
 
 def _prepositions(parse: Parse, token: int) -> Iterator[Link]:
-    pending = dependents(parse, token, "prep", "agent", "dative")
+    pending = dependents(parse, token, "prep", "agent", "dative", "prt")
     for preposition in pending:  # It grows with "out of", and with "in Lima and in Quito".
         pending += dependents(parse, preposition, "prep", "conj")
         yield from (Link(parse.lowers[preposition], noun) for noun in dependents(parse, preposition, "pobj"))

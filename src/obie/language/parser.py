@@ -19,9 +19,15 @@ if TYPE_CHECKING:
 VERSION = f"{PARSER_VERSION}-1"
 """Stored parses of another version are made again. Raise it with any change that alters a parse."""
 
+_QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x00-\x08\x0e-\x1f\x7f]")
 # Brackets part words, as in "(ZDV)-induced". The tokenizer takes quadratic time on a long run, so that is cut too.
 _CHUNK = re.compile(r"[()\[\]]|(?<=[)\]])[-/]|[^\s()\[\]]{1,120}")
+
+
+def _plain(text: str) -> str:
+    """The parser knows "didn't" only with a straight apostrophe. Each character keeps its offset."""
+    return _INVISIBLE.sub(" ", text).translate(_QUOTES)
 
 
 @cache
@@ -38,7 +44,7 @@ def _split(chunk: str) -> list[tuple[int, str]]:
 
 def split_words(text: str) -> list[str]:
     """A term's words, cut as a document's are."""
-    return [word for chunk in _CHUNK.findall(_INVISIBLE.sub(" ", text)) for _, word in _split(chunk)]
+    return [word for chunk in _CHUNK.findall(_plain(text)) for _, word in _split(chunk)]
 
 
 def parse_text(text: str, *, offset: int = 0) -> Parse:
@@ -46,7 +52,7 @@ def parse_text(text: str, *, offset: int = 0) -> Parse:
     from spacy.tokens import Doc
 
     nlp = _pipeline()
-    readable = restore_case(_INVISIBLE.sub(" ", text), usual_form)
+    readable = restore_case(_plain(text), usual_form)
     parse = Parse([], [], [], [], [], [], [], [], [], [])
     unparsed = []
     for start, end in paragraphs(readable):

@@ -82,6 +82,7 @@ def _own_cues(parse: Parse, token: int) -> list[str]:
     for child in parse.children[token]:
         word, dep = parse.lowers[child], parse.deps[child]
         is_negation = dep == "neg" and parse.lowers[child + 1 : child + 2] not in (["only"], ["just"])
+        is_negation = is_negation or (dep == "advmod" and _is_near_miss(parse, child))
         if is_negation or (dep in ("nsubj", "nsubjpass", "dobj", "attr") and is_denied(parse, child)):
             cues.append("negated")
         elif (dep == "aux" and parse.tags[child] == "MD") or (dep == "mark" and word in _CONDITIONS):
@@ -109,6 +110,8 @@ def _scope(parse: Parse, token: int) -> tuple[str | None, int | None]:
     if dep == "compound":  # "a takeover bid"
         return _cue(parse, governor), None
     if dep == "ccomp":  # A report keeps what it reports: "police did not say who fired".
+        if _says_untrue(parse, governor):
+            return "negated", None
         cue = _cue(parse, governor) if parse.lemmas[governor] != "warn" else None
         return cue, governor if cue else None
     if dep in ("xcomp", "acl") and is_verb:
@@ -119,6 +122,17 @@ def _scope(parse: Parse, token: int) -> tuple[str | None, int | None]:
         is_support = parse.lemmas[governor] in SUPPORT_VERBS or bool(dependents(parse, governor, "expl"))
         return cue, governor if cue or is_support else None
     return None, governor if dep in ("acomp", "oprd") else None
+
+
+def _is_near_miss(parse: Parse, adverb: int) -> bool:
+    """ "It nearly sank" and "it no longer floats"."""
+    return parse.lowers[adverb] in ("nearly", "almost") or parse.lowers[adverb - 1 : adverb + 1] == ["no", "longer"]
+
+
+def _says_untrue(parse: Parse, word: int) -> bool:
+    verb = parse.heads[word] if parse.deps[word] == "acomp" else word
+    verdicts = {parse.lowers[adjective] for adjective in dependents(parse, verb, "acomp")}
+    return not verdicts.isdisjoint(("true", "correct") if dependents(parse, verb, "neg") else ("false", "untrue"))
 
 
 def _cue(parse: Parse, token: int) -> str | None:

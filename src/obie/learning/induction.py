@@ -6,8 +6,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from obie.domain.clause_patterns import parse_syntactic
 from obie.domain.learned import FILLER, MENTION, ROLE, InducedRule
-from obie.domain.patterns import parse_syntactic
 from obie.faults import ObieError
 from obie.language.clauses import MODIFIER, OBJECT, POSSESSOR, SUBJECT, Clause
 from obie.learning.lessons import Course, Lesson
@@ -92,6 +92,11 @@ def _pattern(place: str, word: str, slot: str) -> str | None:
             pattern = parse_syntactic(written)
         except ObieError:
             continue
-        if lemma in pattern.lemmas and [s.relations for s in pattern.phrases] == [(relation,)] and not pattern.words:
-            return written
+        for reading in filter(None, (pattern, pattern.other)):
+            if (
+                lemma in reading.lemmas
+                and [s.relations for s in reading.phrases] == [(relation,)]
+                and not reading.words
+            ):
+                return written
     return None

@@ -11,7 +11,7 @@ import numpy as np
 from obie.domain.committee import Committee
 from obie.domain.learned import MENTION
 from obie.domain.network import Floats, Inputs, Network
-from obie.extraction.candidates import Typed, known_terms, phrases, span_candidates
+from obie.extraction.candidates import Typed, edges_of, known_terms, phrases, span_candidates
 from obie.extraction.tagging import tag_count, tagged_spans, tags_of
 from obie.language.parse import Tokens
 from obie.learning.committees import Examples, fit_committee, fit_folds, label_set
@@ -63,6 +63,11 @@ def learn_spans(
 def is_nested(course: Course, kind: str) -> bool:
     pairs = [pair for lesson in course.lessons for pair in pairwise(lesson.spans(kind))]
     return sum(right[0][0] < left[0][1] for left, right in pairs) > _NESTED_SHARE * len(pairs)
+
+
+def labelled_edges(course: Course, kind: str) -> tuple[str, ...]:
+    edges = (edges_of(lesson.parse, tokens) for lesson in course.lessons for tokens, _ in lesson.spans(kind))
+    return tuple(sorted(set().union(*edges)))
 
 
 def labelled_terms(course: Course) -> tuple[tuple[str, str], ...]:

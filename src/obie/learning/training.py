@@ -11,7 +11,7 @@ from obie.learning.aliases import learn_aliases
 from obie.learning.induction import induce_rules
 from obie.learning.lessons import Analyse, prepare_course
 from obie.learning.links import learn_realis, learn_relations, learn_roles
-from obie.learning.spans import is_nested, labelled_terms, learn_spans
+from obie.learning.spans import is_nested, labelled_edges, labelled_terms, learn_spans
 from obie.learning.templates import learn_templates, telling_roles
 from obie.ontology import Ontology
 from obie.progress import Progress, silent, tracked
@@ -50,5 +50,6 @@ def learn(documents: Iterable[Labels], ontology: Ontology, analyse: Analyse, *, 
         committees=committees,
         rules=rules,
         terms=() if MENTION in taggers else labelled_terms(course),
+        edges={kind: labelled_edges(course, kind) for kind in taggers},
         nested=tuple(kind for kind in taggers if is_nested(course, kind)),
     )

@@ -107,6 +107,11 @@ class Ontology:
                 return narrowed
         return self.properties[name].range
 
+    def values_of(self, name: str, subject: str | None = None) -> tuple[str, ...]:
+        """A property's datatype, or else its range."""
+        datatype = self.properties[name].datatype
+        return (datatype,) if datatype else self.range_of(name, subject)
+
     def tops(self, kind: str) -> tuple[str, ...]:
         """The most general classes of a kind: "person", "organisation", "place" or "event"."""
         return self._tops.get(kind, ())
@@ -122,10 +127,10 @@ class Ontology:
         try:
             return self.class_named(name)
         except ObieError:
-            found = resolve(name, self._class_names | self._property_names, "The ontology has no class or relation")
-        if found not in self.relations:
-            raise ObieError(f"{found} is a role. Seed its event or the class of its fillers, or write a rule for it.")
-        return found
+            if name in self.properties and name not in self.relations:
+                raise ObieError(f"{name} is a role. Seed its event or its fillers' class, or write a rule.") from None
+            terms: list[Class | Property] = [*self.classes.values(), *self.relations.values()]
+            return resolve(name, spellings(terms), "The ontology has no class or relation")
 
     def role_named(self, event: str, name: str) -> str:
         return resolve(name, spellings(self.roles(event).values()), f"{event} has no role")

@@ -22,6 +22,7 @@ _SYNONYMS = (SKOS + "altLabel", "http://www.geneontology.org/formats/oboInOwl#ha
 _DEFINITIONS = (SKOS + "definition", OBO + "IAO_0000115", RDFS + "comment")
 _DOMAINS = (RDFS + "domain", PREFIXES["schema"] + "domainIncludes")
 _RANGES = (RDFS + "range", PREFIXES["schema"] + "rangeIncludes")
+_MISCASED = {iri.lower(): iri for iri in (RDFS + "subClassOf", RDFS + "subPropertyOf", OWL + "disjointWith")}
 _PROPERTY_KINDS = ("Object", "Datatype", "Functional", "InverseFunctional", "Symmetric", "Transitive")
 _DATATYPES = {
     r"date.*|g[A-Z].*": "date",
@@ -54,8 +55,9 @@ class _Graph:
             triples = parse(content, RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE, base_iri=_BASE)
             for triple in triples:
                 if isinstance(triple.subject, Node) and isinstance(triple.object, Node):
-                    self.objects[triple.subject][triple.predicate.value].append(triple.object)
-                    self.subjects[triple.predicate.value].append(triple.subject)
+                    predicate = _MISCASED.get(triple.predicate.value.lower(), triple.predicate.value)
+                    self.objects[triple.subject][predicate].append(triple.object)
+                    self.subjects[predicate].append(triple.subject)
         except (SyntaxError, ValueError) as error:
             line, cause = getattr(error, "lineno", None), getattr(error, "msg", error)
             fix = "An ontology is Turtle, RDF/XML, or YAML in a file named .yaml."

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from dataclasses import replace
+from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 from urllib.parse import quote
 
 from obie.faults import did_you_mean
 from obie.located import Located, read_yaml
 from obie.ontology.model import Class, Ontology, Property
-from obie.ontology.vocabularies import DATATYPES, EVENT, PREFIXES, spelled_out
+from obie.ontology.vocabularies import DATATYPES, EVENT, KIND_NAMES, PREFIXES, kind_of, local_name, spelled_out
 
 _NAMESPACE = "urn:ontology:"
 _WORDING = ("label", "synonyms", "definition")
@@ -53,11 +54,17 @@ class _Sketch:
 
     def add_class(self, key: Located, value: Located, is_event: bool) -> None:
         name = key.text()
+        if name in ("events", "relations", *_CLASS_KEYS, "roles"):
+            key.fault(f'"{name}" stands where a class should. Check how far it is indented.')
+            value = replace(value, node=None)
         if name in self.classes:
             key.fault(f"{name} is both a class and an event. Keep it in one of the two.")
         fields = _fields(value, (*_CLASS_KEYS, "roles") if is_event else _CLASS_KEYS, short_for="is_a")
         parents = fields["is_a"].texts()
         public = [iri for parent, _ in parents if (iri := _public_iri(parent))]
+        for iri in public:
+            if not kind_of(iri) and (meant := get_close_matches(local_name(iri), KIND_NAMES, cutoff=0.8)):
+                fields["is_a"].fault(f'"{local_name(iri)}" looks like a slip for "{meant[0]}".')
         self.classes[name] = Class(
             name,
             self.namespace + quote(name, safe=""),

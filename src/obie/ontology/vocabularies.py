@@ -19,7 +19,7 @@ _KINDS = {
     "Place": "place",
     "Location": "place",
 }
-KINDS = frozenset(_KINDS.values())
+KIND_NAMES = tuple(_KINDS)
 DATATYPES = ("text", "date", "time", "duration", "integer", "number", "money", "percentage", "boolean", "url")
 
 
@@ -33,7 +33,7 @@ def is_public(iri: str) -> bool:
 
 
 def kind_of(iri: str) -> str | None:
-    """Which of `KINDS` a class is by its name alone, in a public vocabulary or the user's own."""
+    """Whether a class is an event, person, organisation or place by its name alone, in any vocabulary."""
     return _KINDS.get(local_name(iri))
 
 

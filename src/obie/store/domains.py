@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from functools import partial
 
 from obie.annotations import Document
@@ -64,11 +65,10 @@ class Domains:
         if not row:
             self._fetch_models(with_encoder=True)
             lessons = list(map(labels_of, documents.values()))
-            for labels in lessons:
-                name_terms(labels, ontology)  # Labels of a class that was since deleted wait in the log.
-            row = [
-                dump_learned(learn(lessons, ontology, partial(self.analyses.of, keep=True), progress=self._progress))
-            ]
+            # Labels of a term that was since deleted or renamed wait in the log.
+            missing = sorted({problem for labels in lessons for problem in name_terms(labels, ontology)})
+            learned = learn(lessons, ontology, partial(self.analyses.of, keep=True), progress=self._progress)
+            row = [dump_learned(replace(learned, missing=tuple(missing)))]
         with transaction(self._database):
             for document in new:
                 if logged.get(document.id) != label_digest(document):
