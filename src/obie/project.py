@@ -17,7 +17,10 @@ from obie.extraction.cascade import failure
 from obie.extraction.explanation import Explanation, explain, locate
 from obie.extraction.pipeline import extract, start_chart
 from obie.faults import Fault, ObieError, did_you_mean
+from obie.language.analysis import Analysis
 from obie.language.models import encoder_name
+from obie.learning.inventory import Inventory, take_inventory
+from obie.learning.ranking import rank_patterns
 from obie.ontology import CORE_ONTOLOGY, Ontology
 from obie.progress import Progress, counted, silent, tracked
 from obie.store.database import connect, scrub, transaction
@@ -25,6 +28,7 @@ from obie.store.documents import Change, Documents
 from obie.store.domains import Domains
 from obie.store.folder import Folder, create_folder
 from obie.store.log import Log
+from obie.teaching import Round, review_round, teaching_round
 
 if TYPE_CHECKING:
     from obie.learning.evaluation import Evaluation
@@ -122,13 +126,15 @@ class Project:
         """Erases documents, labelled ones too, with all that came from them. Returns how many there were."""
         removed, unlabelled = 0, False
         with transaction(self._database):
+            labelled = self._log.label_digests()
             for id_ in dict.fromkeys(ids):
-                had_labels, was_stored = self._log.erase(id_), self._documents.erase(id_)
+                had_labels, was_stored = id_ in labelled, self._documents.erase(id_)
+                self._log.erase(id_)
                 if not (had_labels or was_stored):
                     self._on_fault(self._unknown(id_))
                 removed, unlabelled = removed + (had_labels or was_stored), unlabelled or had_labels
-            if unlabelled:
-                self._domains.forget()
+            if removed:
+                self._domains.forget(labels_too=unlabelled)
             self._domains.analyses.sweep()
         scrub(self._database)
         if unlabelled and self._log.label_digests():
@@ -160,6 +166,43 @@ class Project:
         if documents:
             self._domains.learn(documents)
         return len(documents)
+
+    def teach(self, focus: str | None = None) -> Round:
+        """Starts a round of questions about the project's documents: about one class, event or relation, or all."""
+        focus = focus and self.ontology.seedable_named(focus)
+        return teaching_round(self._domains.study(), self._domains.answers, focus, lambda: self.domain.taught)
+
+    def review_patterns(self, relevant: Iterable[Input], irrelevant: Iterable[Input]) -> Round:
+        """Starts a round about the patterns that are commoner in relevant texts. Only her answers are stored."""
+        domain = self._domains.base()[1]
+
+        def read(inputs: Iterable[Input]) -> Iterator[tuple[Document, Analysis]]:
+            for found in counted(self._usable(read_documents(inputs)), "Reading", self._progress):
+                yield from ((found.document, analysis) for analysis in self._domains.analyses.of(found.document.text))
+
+        return review_round(
+            rank_patterns(read(relevant), read(irrelevant), domain), self._domains.answers, domain.ontology
+        )
+
+    def inventory(self, *, weigh: bool = False) -> Inventory:
+        """The terms and rules that were learned. With `weigh`, also what each member of a taught committee adds."""
+        domain = self.domain
+        return take_inventory(domain, self._domains.study() if domain.taught.judges else None, weigh=weigh)
+
+    def switch_off(self, *items: str) -> None:
+        """Stops using learned terms or patterns. Each counts as an answer, and can be undone as one."""
+        inventory = self.inventory() if items else None
+        for item in items:
+            assert inventory
+            rules = [rule for rule in inventory.rules if rule.pattern == item]
+            classes = [name for name, terms in inventory.terms.items() if item.lower() in map(str.lower, terms)]
+            if not rules and not classes:
+                known = [
+                    *(rule.pattern for rule in inventory.rules),
+                    *(t for terms in inventory.terms.values() for t in terms),
+                ]
+                self._on_fault(Fault("", f'"{item}" is no learned term or pattern.{did_you_mean(item, known)}'))
+            self._domains.answers.switch_off(rules, item if classes else None)
 
     def extract(self, *inputs: Input) -> Iterator[Annotations]:
         """The annotations of each input, as it is read. Nothing is stored."""

@@ -24,6 +24,7 @@ ProjectFolder = Annotated[Path, Argument(metavar="PROJECT", help="The project's 
 Labelled = Annotated[list[Path], Argument(metavar="LABELLED...", help="JSON Lines files of labelled documents.")]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="The file to write.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Questions = Annotated[bool, Option("--json", help="Print each question and read each answer as a line of JSON.")]
 Encoder = Annotated[
     str | None, Option(metavar="NAME", help="A BERT, RoBERTa or MPNet model's name on huggingface.co, or its folder.")
 ]
@@ -140,13 +141,57 @@ def seed(
 
 
 @app.command()
-def train(project: ProjectFolder, labelled: Labelled) -> None:
-    """Learn from labelled documents."""
+def teach(
+    project: ProjectFolder,
+    focus: Annotated[str | None, Option(metavar="CLASS", help="Ask only about this class, event or relation.")] = None,
+    as_json: Questions = False,
+) -> None:
+    """Answer questions about the project's documents. Each answer is learned from at once."""
+    from obie.cli import dialogue, terminal
+
+    with terminal.opened(project) as target:
+        dialogue.converse(target.teach(focus), as_json=as_json)
+
+
+@app.command()
+def train(
+    project: ProjectFolder,
+    labelled: Annotated[
+        list[Path] | None, Argument(metavar="[LABELLED]...", help="JSON Lines files of labelled documents.")
+    ] = None,
+    relevant: Annotated[list[Path] | None, Option(metavar="INPUT", help="Texts that report your events.")] = None,
+    irrelevant: Annotated[
+        list[Path] | None, Option(metavar="INPUT", help="Texts of the same kind that do not.")
+    ] = None,
+    as_json: Questions = False,
+) -> None:
+    """Learn from labelled documents, or review the patterns that set relevant texts apart."""
+    from obie.cli import dialogue, reports, terminal
+
+    if bool(relevant) != bool(irrelevant) or not (labelled or relevant):
+        raise BadParameter("Give labelled documents, or both --relevant and --irrelevant.")
+    with terminal.opened(project) as target:
+        if labelled and (read := target.train(*labelled)):
+            reports.show_training(read, target.domain.learned, project)
+        if relevant and irrelevant:
+            dialogue.converse(target.review_patterns(relevant, irrelevant), as_json=as_json)
+
+
+@app.command()
+def learned(
+    project: ProjectFolder,
+    off: Annotated[
+        list[str] | None, Option(metavar="TERM_OR_PATTERN", help="Switch this off, as it is listed.")
+    ] = None,
+    members: Annotated[bool, Option("--members", help="Also measure what each member of the committees adds.")] = False,
+    most: Annotated[int, Option(min=1, help="How many terms of each class, and how many rules, to list.")] = 15,
+) -> None:
+    """List the terms and rules that were learned, or switch some off."""
     from obie.cli import reports, terminal
 
     with terminal.opened(project) as target:
-        if read := target.train(*labelled):
-            reports.show_training(read, target.domain.learned, project)
+        target.switch_off(*off or ())
+        reports.show_inventory(target.inventory(weigh=members), most)
 
 
 @app.command()

@@ -15,7 +15,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from obie.annotations import Annotations, Span, Template
-from obie.cli.terminal import count, out, printable, say
+from obie.cli.terminal import count, out, printable, quoted, say
 from obie.domain.committee import WELL_TAUGHT
 from obie.domain.learned import Learned
 from obie.exports.table import Row, fact_rows
@@ -24,6 +24,7 @@ from obie.ontology import Ontology
 
 if TYPE_CHECKING:
     from obie.learning.evaluation import Evaluation
+    from obie.learning.inventory import Inventory
 
 _SHOWN_OF_A_TYPE = 2
 _CONTEXT = 30  # characters of a sentence that are quoted on either side of its fillers
@@ -133,7 +134,7 @@ def show_explanation(explanation: Explanation) -> None:
     for row in sorted(rows, key=lambda row: row.fact.evidence.sentence):
         by_sentence.setdefault(row.fact.evidence.sentence, []).append(row)
     for sentence, group in by_sentence.items():
-        out.print(Padding(_quoted(sentence, [span] if span else []), (1, 0, 0, 0), expand=False))
+        out.print(Padding(quoted(sentence, [span] if span else []), (1, 0, 0, 0), expand=False))
         for row in group:
             fact = Text.assemble(
                 (_statement(row), "cyan"),
@@ -162,13 +163,28 @@ def _best_evidence(template: Template) -> Text:
     end = (sentence.text + " ").find(
         " ", min(max(mark.end for mark in marks or [sentence]) - sentence.start + _CONTEXT, len(sentence.text))
     )
-    part = _quoted(Span(sentence.start + start, sentence.start + end, sentence.text[start:end]), marks)
+    part = quoted(Span(sentence.start + start, sentence.start + end, sentence.text[start:end]), marks)
     return Text.assemble("… " * (start > 0), part, " …" * (end < len(sentence.text)))
 
 
-def _quoted(sentence: Span, marks: Sequence[Span]) -> Text:
-    # Each character stands for one, so that the offsets hold.
-    text = Text("".join(printable(character) or " " for character in sentence.text))
-    for mark in marks:
-        text.stylize("bold underline", max(mark.start - sentence.start, 0), mark.end - sentence.start)
-    return text
+def show_inventory(inventory: Inventory, most: int) -> None:
+    for label, terms in inventory.terms.items():
+        more = f", and {len(terms) - most:,} more" if len(terms) > most else ""
+        out.print(Text.assemble((printable(label), "bold"), "  ", printable(", ".join(terms[:most])), (more, "dim")))
+    if inventory.denied:
+        out.print(Text.assemble(("Denied in some sense", "bold"), "  ", printable(", ".join(inventory.denied[:most]))))
+    for rule in inventory.rules[:most]:
+        out.print(
+            Text.assemble(
+                (printable(rule.pattern), "cyan"),
+                " → ",
+                printable(rule.label),
+                (f"  {rule.right} of {rule.matched}", "dim"),
+            )
+        )
+    for task, gains in inventory.gains.items():
+        out.print(
+            f"What each member adds to judging a {task}, in bits an answer: {', '.join(f'{m} {g:+.2f}' for m, g in gains.items())}"
+        )
+    if not (inventory.terms or inventory.rules):
+        out.print("Nothing has been learned yet. Use `obie seed`, `obie teach` or `obie train`.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +14,9 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, TaskID, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bars
+from rich.text import Text
 
+from obie.annotations import Span
 from obie.faults import Fault
 
 if TYPE_CHECKING:
@@ -29,6 +31,14 @@ _MOST_REPEATS = 5
 def printable(text: str) -> str:
     """On one line, with nothing that a terminal would obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "\ufffd", " ".join(text.split()))
+
+
+def quoted(sentence: Span, marks: Sequence[Span], style: str = "bold underline") -> Text:
+    # Each character stands for one, so that the offsets hold.
+    text = Text("".join(printable(character) or " " for character in sentence.text))
+    for mark in marks:
+        text.stylize(style, max(mark.start - sentence.start, 0), mark.end - sentence.start)
+    return text
 
 
 def say(message: str) -> None:

@@ -14,8 +14,6 @@ SEEDS = {
     "Strike": ("walkout", "walked out", "stoppage", "downed tools"),
     "Recall": ("recalled",),
     "Takeover": ("acquisition", "acquired"),
-    "Company": ("maker", "firm"),
-    "Site": ("factory", "plant", "warehouse", "mill", "depot", "bakery", "foundry"),
 }
 
 

@@ -7,7 +7,7 @@ classes:
   Organization:
   Company:
     is_a: Organization
-    synonyms: [manufacturer, retailer]
+    synonyms: [firm, maker, manufacturer, retailer]
   Union:
     is_a: Organization
     definition: A body that speaks for workers.
@@ -15,6 +15,7 @@ classes:
   Place:
   Site:
     definition: A building or yard where a company works.
+    synonyms: [bakery, depot, factory, foundry, mill, plant, warehouse]
     part_of: Company
   Product:
 

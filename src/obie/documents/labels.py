@@ -155,11 +155,6 @@ def name_terms(labels: Labels, ontology: Ontology) -> list[str]:
             problems.append(str(error))
             return ""
 
-    def event_named(name: str) -> str:
-        if not ontology.is_event(found := ontology.class_named(name)):
-            raise ObieError(f"{found} is not an event. In the ontology, put it under schema:Event or under `events:`.")
-        return found
-
     def any_role_named(name: str) -> str:
         if not any(map(ontology.is_event, ontology.properties[found := ontology.property_named(name)].domain)):
             raise ObieError(f"{found} is not a role. In the ontology, give it an event as its domain.")
@@ -174,13 +169,13 @@ def name_terms(labels: Labels, ontology: Ontology) -> list[str]:
     for relation in labels.relations or ():
         relation.type = named(ontology.property_named, relation.type)
     for event in labels.events or ():
-        event.type = named(event_named, event.type)
+        event.type = named(ontology.event_named, event.type)
         for argument in event.arguments if event.type else ():
             argument.role = named(partial(ontology.role_named, event.type), argument.role)
         event.arguments = [argument for argument in event.arguments if argument.role]
     for template in labels.templates or ():
-        template.type = named(event_named, template.type)
-        template.also = [name for other in template.also if (name := named(event_named, other))]
+        template.type = named(ontology.event_named, template.type)
+        template.also = [name for other in template.also if (name := named(ontology.event_named, other))]
         template.slots = slots(partial(ontology.role_named, template.type), template.slots) if template.type else {}
     for layer in ("relations", "events", "templates"):
         if items := getattr(labels, layer):

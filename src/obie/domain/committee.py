@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from obie.domain.network import Floats, Inputs, Network, log_probabilities
+from obie.domain.network import Floats, Inputs, Network, log_probabilities, plain_code
 
 NOTHING = ""
 """Every committee's first label."""
-JUDGE, ELSEWHERE = "encoder", "rest of the document"
+JUDGE, ELSEWHERE, PATTERN = "encoder", "rest of the document", "patterns"
 _STRONGEST_VOTE = 9
 _PRIOR_COUNT = 2
 _DOUBT = 3  # examples
@@ -70,6 +70,17 @@ class Committee:
         return frozenset(
             label for label, count in zip(self.labels, self.examples, strict=True) if label and count >= WELL_TAUGHT
         )
+
+    def without(self, places: Sequence[str]) -> Committee:
+        """The same, but blind to the given patterns."""
+        if not places:
+            return self
+        codes, tally = [plain_code(f"place={place}") for place in places], self.tallies[PATTERN]
+        judges = tuple(
+            replace(j, embeddings=j.embeddings * ~np.isin(j.vocabulary, codes)[:, None]) for j in self.judges
+        )
+        muted = Tally(tally.cues, tally.counts * ~np.isin(tally.cues, places)[:, None])
+        return replace(self, judges=judges, tallies={**self.tallies, PATTERN: muted})
 
     def votes(self, candidates: Candidates) -> dict[str, Floats]:
         counts = {member: self.tallies[member].of([cue for _, cue in cues]) for member, cues in candidates.cues.items()}

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
 from obie.domain.committee import Committee
+from obie.domain.judges import Judge
 from obie.domain.lexicon import Lexicon
-from obie.domain.network import Network, Scaler
+from obie.domain.network import Floats, Network, Scaler
 from obie.domain.rules import Rule
+from obie.domain.verdicts import Ruling, Verdict
 from obie.ontology import Ontology
 
 LEARNING_VERSION = 1
@@ -63,8 +67,35 @@ class Learned:
 
 
 @dataclass(frozen=True)
+class Taught:
+    """What seeds and answers teach, for the tasks that labels have not."""
+
+    encoder: str = ""
+    scaler: Scaler | None = None
+    profile: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # of names, for the judge of mentions
+    judges: Mapping[str, Judge] = field(default_factory=dict)  # by task
+    rules: tuple[InducedRule, ...] = ()
+    shown: tuple[str, ...] = ()  # the classes that have seeds or answers
+    denied_terms: tuple[str, ...] = ()  # those that an answer has shown a sense of that is no mention
+    usual_events: Mapping[str, str] = field(default_factory=dict)  # by role
+
+
+@dataclass(frozen=True)
 class Domain:
     ontology: Ontology
     lexicon: Lexicon
     rules: tuple[Rule, ...] = ()
     learned: Learned = field(default_factory=Learned)
+    taught: Taught = field(default_factory=Taught)
+    verdicts: tuple[Verdict, ...] = ()
+
+
+def without_patterns(learned: Learned, rulings: Iterable[Ruling]) -> Learned:
+    """Takes the vote from each pattern that was switched off."""
+    off = {(ruling.task, ruling.place) for ruling in rulings if not ruling.label}
+    committees = {
+        task: c.without([place for owner, place in off if owner == task]) for task, c in learned.committees.items()
+    }
+    return replace(
+        learned, committees=committees, rules=tuple(r for r in learned.rules if (r.task, r.place) not in off)
+    )

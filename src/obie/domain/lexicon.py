@@ -72,7 +72,10 @@ def build_lexicon(
     """From the ontology's own wording, and from the seeds and labelled terms whose class or relation it still has."""
 
     def entry(meaning: str, term: str, source: str, is_name: bool) -> Entry:
-        is_trigger = meaning not in ontology.classes or ontology.is_event(meaning)
+        is_named_event = (
+            is_name and source != "label" and meaning in ontology.classes and not ontology.roles(meaning)
+        )  # "World War II"
+        is_trigger = meaning not in ontology.classes or (ontology.is_event(meaning) and not is_named_event)
         return Entry(term, meaning, source, is_name and not is_trigger, is_trigger)
 
     terms: list[Class | Property] = [*ontology.classes.values(), *ontology.relations.values()]

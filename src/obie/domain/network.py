@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
@@ -17,15 +17,21 @@ TABLE_SCALE = 24  # A table holds standard scores times this, in one byte each.
 _BATCH = 2048
 
 
+def plain_code(feature: str) -> int:
+    return crc32(feature.encode(errors="replace"))
+
+
 @dataclass(frozen=True, slots=True)
 class Scaler:
     """Gives each dimension of an encoder's vectors a mean of 0 and a spread of 1 on the domain's text."""
 
     mean: Floats
     spread: Floats
+    projection: Floats | None = None  # onto fewer dimensions
 
     def standardise(self, vectors: NDArray[np.float16]) -> Floats:
-        return (vectors.astype(np.float32) - self.mean) / self.spread
+        scores = (vectors.astype(np.float32) - self.mean) / self.spread
+        return scores if self.projection is None else scores @ self.projection
 
     @staticmethod
     def to_table(scores: Floats) -> NDArray[np.int8]:
@@ -43,8 +49,14 @@ class Inputs:
     bounds: NDArray[np.int64]  # where each thing's features start, and where the last one's end
 
     @classmethod
-    def of(cls, table: NDArray[np.int8], views: Sequence[object], features: Iterable[Sequence[str]]) -> Inputs:
-        hashed = [[crc32(feature.encode(errors="replace")) for feature in row] for row in features]
+    def of(
+        cls,
+        table: NDArray[np.int8],
+        views: Sequence[object],
+        features: Iterable[Sequence[str]],
+        code: Callable[[str], int],
+    ) -> Inputs:
+        hashed = [[*map(code, row)] for row in features]
         hashes = np.fromiter((code for row in hashed for code in row), np.uint32)
         return cls(table, np.array(views, np.int32), hashes, np.cumsum([0, *map(len, hashed)]))
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from obie.domain.clause_patterns import parse_syntactic
 from obie.domain.patterns import TRIGGER, Slot, SyntacticPattern, TokenPattern, parse_tokens
+from obie.domain.verdicts import Ruling
 from obie.faults import ObieError, did_you_mean
 from obie.language.realis import MODALITIES, TENSES
 from obie.located import Located, read_yaml
@@ -94,7 +95,9 @@ def _rule(item: Located, default_name: str, ontology: Ontology) -> Rule | None:
     kind, written = kinds[0], fields[notations[0]]
     type_ = pattern = None
     with _faults_at(fields[kind]):
-        type_ = _type(kind, fields[kind].text(), ontology)
+        type_ = {"mention": ontology.class_named, "event": ontology.event_named, "relation": ontology.relation_named}[
+            kind
+        ](fields[kind].text())
     with _faults_at(written):
         parse = parse_syntactic if notations[0] == "pattern" else parse_tokens
         pattern = _with_classes(parse(written.text()), ontology)
@@ -109,18 +112,6 @@ def _rule(item: Located, default_name: str, ontology: Ontology) -> Rule | None:
     name = fields["name"].text() or default_name
     tests = tuple(_test(test, pattern) for test in fields["tests"].items())
     return Rule(name, kind, type_, pattern, roles, conditions, confidence, tests, f"rule {name}: {written.text()}")
-
-
-def _type(kind: str, name: str, ontology: Ontology) -> str:
-    if kind == "relation":
-        relation = ontology.property_named(name)
-        if relation not in ontology.relations:
-            raise ObieError(f"{relation} is a role. Fill it with an `event:` rule.")
-        return relation
-    type_ = ontology.class_named(name)
-    if kind == "event" and not ontology.is_event(type_):
-        raise ObieError(f"{type_} is not an event. Write `mention: {type_}`, or make it an event in the ontology.")
-    return type_
 
 
 def _with_classes(pattern: SyntacticPattern | TokenPattern, ontology: Ontology) -> SyntacticPattern | TokenPattern:
@@ -209,3 +200,13 @@ def _test(test: Located, pattern: SyntacticPattern | TokenPattern) -> RuleTest:
             key.fault(f"The pattern has no slot <{key.text()}>.{did_you_mean(key.text(), names)}")
     expected = frozenset((key.text(), filler.text()) for key, value in finds.entries() for filler in value.items())
     return RuleTest(text, expected, test.place)
+
+
+def rule_of(ruling: Ruling) -> Rule:
+    """A pattern that a person gave a role."""
+    assert ruling.event and ruling.label
+    pattern = parse_syntactic(ruling.pattern)
+    roles = {slot.name: ruling.label for slot in pattern.slots}
+    return Rule(
+        ruling.pattern, "event", ruling.event, pattern, roles, origin=f"rule that you approved: {ruling.pattern}"
+    )

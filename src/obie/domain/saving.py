@@ -5,54 +5,54 @@ from __future__ import annotations
 import io
 import json
 from collections.abc import Mapping
-from dataclasses import fields
-from typing import Any
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar
 
 import numpy as np
 
 from obie.domain.committee import Committee, Tally
-from obie.domain.learned import InducedRule, Learned
-from obie.domain.network import Network, Scaler
+from obie.domain.judges import Judge, Sheet, Weights
+from obie.domain.learned import InducedRule
+from obie.domain.network import Inputs, Network, Scaler
 
-_RECORDS: dict[str, Any] = {kind.__name__: kind for kind in (Learned, Committee, Tally, Network, Scaler, InducedRule)}
+T = TypeVar("T")
+_PARTS = (Committee, Tally, Network, Scaler, InducedRule, Judge, Weights, Sheet, Inputs)
 
 
-def dump_learned(learned: Learned) -> bytes:
-    arrays: dict[str, Any] = {}
+def dump(record: object) -> bytes:
+    arrays: dict[int, Any] = {}
 
     def plain(value: Any, is_weight: bool = False) -> Any:
         if isinstance(value, np.ndarray):
-            arrays[name := f"array{len(arrays)}"] = (
-                value.astype(np.float16) if is_weight and value.dtype == np.float32 else value
-            )
-            return {"array": name}
-        if type(value).__name__ in _RECORDS:
-            return {
-                "record": type(value).__name__,
-                "fields": [plain(getattr(value, f.name), isinstance(value, Network)) for f in fields(value)],
-            }
+            # A network's weights lose nothing that matters at half precision. A shared array is written once.
+            arrays.setdefault(id(value), value.astype(np.float16) if is_weight and value.dtype == np.float32 else value)
+            return {"array": list(arrays).index(id(value))}
+        if is_dataclass(value):
+            parts = [plain(getattr(value, field.name), isinstance(value, Network)) for field in fields(value)]
+            return {"record": type(value).__name__, "fields": parts}
         if isinstance(value, Mapping):
             return {"mapping": {key: plain(item) for key, item in value.items()}}
         return list(map(plain, value)) if isinstance(value, tuple) else value
 
-    outline = np.frombuffer(json.dumps(plain(learned)).encode(), np.uint8)
+    outline = np.frombuffer(json.dumps(plain(record)).encode(), np.uint8)
     archive = io.BytesIO()
-    np.savez(archive, outline=outline, **arrays)
+    np.savez(archive, *arrays.values(), outline=outline)
     return archive.getvalue()
 
 
-def load_learned(content: bytes) -> Learned:
-    arrays = np.load(io.BytesIO(content), allow_pickle=False)
+def load(content: bytes, kind: type[T]) -> T:
+    arrays = dict(np.load(io.BytesIO(content), allow_pickle=False))
+    kinds: dict[str, Any] = {part.__name__: part for part in (*_PARTS, kind)}
 
     def rebuilt(value: Any) -> Any:
         if not isinstance(value, dict):
             return tuple(map(rebuilt, value)) if isinstance(value, list) else value
         if "record" in value:
-            return _RECORDS[value["record"]](*rebuilt(value["fields"]))
+            return kinds[value["record"]](*rebuilt(value["fields"]))
         if "mapping" in value:
             return {key: rebuilt(item) for key, item in value["mapping"].items()}
-        array = arrays[value["array"]]
+        array = arrays[f"arr_{value['array']}"]
         return array.astype(np.float32) if array.dtype == np.float16 else array
 
-    learned: Learned = rebuilt(json.loads(arrays["outline"].tobytes()))
-    return learned
+    record: T = rebuilt(json.loads(arrays["outline"].tobytes()))
+    return record

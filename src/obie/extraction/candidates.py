@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from obie.domain.committee import Candidates
+from obie.domain.committee import PATTERN, Candidates
 from obie.domain.network import Floats, Inputs
 from obie.extraction.features import Features, places_of
 from obie.language.analysis import Analysis
@@ -16,7 +16,7 @@ from obie.language.parse import Parse, Tokens
 from obie.language.phrases import NOUNS, heads_phrase, phrase_of, phrase_variants
 from obie.ontology import Ontology
 
-TERM, HEAD, PATTERN, SPAN_MODEL, RELEVANCE = "term", "head word", "patterns", "span model", "relevance"
+TERM, HEAD, SPAN_MODEL, RELEVANCE = "term", "head word", "span model", "relevance"
 Typed = tuple[Tokens, str]
 LONGEST_TERM = 8
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ")
@@ -129,10 +129,10 @@ def relation_pairs(
             if len(key) == 2 and (key not in nearest or distance < nearest[key][0]):
                 nearest[key] = distance, left, ordered[other]
     pairs = sorted(pair for _, left, right in nearest.values() for pair in ((left, right), (right, left)))
-    return [pairs[row] for row in np.flatnonzero(_fitting_relations(pairs, labels, ontology)[:, 1:].any(axis=1))]
+    return [pairs[row] for row in np.flatnonzero(fitting_relations(pairs, labels, ontology)[:, 1:].any(axis=1))]
 
 
-def _fitting_relations(
+def fitting_relations(
     pairs: Sequence[tuple[Typed, Typed]], labels: Sequence[str], ontology: Ontology
 ) -> NDArray[np.bool_]:
     """Which relations each pair's classes allow."""
@@ -157,7 +157,7 @@ def relation_candidates(
 ) -> Candidates:
     term = features.analysis.parse.term
     terms = [(row, f"{term(one[0])} | {term(other[0])}") for row, (one, other) in enumerate(pairs)]
-    return _pair_candidates(features, pairs, _fitting_relations(pairs, labels, ontology), {TERM: terms})
+    return _pair_candidates(features, pairs, fitting_relations(pairs, labels, ontology), {TERM: terms})
 
 
 def _pair_candidates(

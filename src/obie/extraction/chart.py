@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from obie.annotations import Argument, Event, Evidence, Mention, Relation, Span
 from obie.domain.learned import Domain
+from obie.domain.verdicts import Verdict
 from obie.extraction.features import Features, make_table
 from obie.extraction.names import find_names
 from obie.language.analysis import Analysis
@@ -40,6 +41,7 @@ class Chart:
         self.realis: dict[Tokens, str] = {}
         self.arguments: dict[Tokens, dict[tuple[str, Tokens], Proposal]] = {}  # by trigger, then role and filler
         self.relations: dict[tuple[str, Tokens, Tokens], tuple[Proposal, int]] = {}  # with the word that states it
+        self.verdicts: dict[tuple[str, tuple[int, ...]], Verdict] = {}  # by task and tokens
         self._watch = watch
         self.watched = self.parse.tokens_at(watch[0].start, watch[0].end) if watch else None
         self._mentions_at: dict[int, set[Tokens]] = {}
@@ -99,6 +101,17 @@ class Chart:
         self.triggers[kept.tokens] = kept
         self._triggers_at.update(dict.fromkeys(range(*kept.tokens), kept.tokens))
         return kept.tokens if self.ontology.is_a(kept.type or "", new.type or "") else None
+
+    def withdraw(self, is_mention: bool, tokens: Tokens, *, keep_roles: bool) -> None:
+        """A mention loses its class, and stays only where it fills a role. A trigger goes."""
+        if is_mention:
+            self.mentions[tokens] = replace(self.mentions[tokens], type=None)
+            return
+        del self.triggers[tokens]
+        for token in range(*tokens):
+            del self._triggers_at[token]
+        if not keep_roles:
+            self.arguments.pop(tokens, None)
 
     def add_argument(self, trigger: Tokens, role: str, filler: Tokens, confidence: float, origin: str) -> None:
         arguments = self.arguments.setdefault(trigger, {})

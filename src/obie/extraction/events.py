@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from obie.domain.learned import PARTICIPANT, REALIS, ROLE
+from obie.domain.learned import FILLER, PARTICIPANT, REALIS, ROLE
 from obie.extraction.candidates import Typed, accepted_candidates, role_candidates, role_pairs
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.constraints import UNKNOWN, Constraint, Fit, best_fit, enter
@@ -22,6 +22,8 @@ _PLACING = ("in", "at", "near", "on", "outside", "inside", "across", "off")
 def fill_roles(chart: Chart) -> None:
     committee = chart.domain.learned.committees.get(ROLE)
     taught = committee.well_taught if committee else frozenset()
+    if FILLER in chart.domain.taught.judges:
+        taught |= set(chart.domain.taught.judges[FILLER].labels)
     if chart.triggers and committee:
         _learned_roles(chart)
     for trigger in chart.triggers.values():

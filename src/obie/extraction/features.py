@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from obie.domain.network import Inputs, Scaler
+from obie.domain.network import Inputs, Scaler, plain_code
 from obie.language.analysis import Analysis
 from obie.language.parse import Parse, Tokens
 from obie.language.realis import stance_of
@@ -37,12 +37,13 @@ def make_table(analysis: Analysis, scaler: Scaler) -> NDArray[np.int8]:
 class Features:
     analysis: Analysis
     table: NDArray[np.int8]
+    code: Callable[[str], int] = plain_code
 
     def tokens(self) -> Inputs:
         parse = self.analysis.parse
         places = [(token, sentence) for sentence in parse.sentences for token in range(*sentence)]
         views = [[_row(token + step, sentence) for step in (0, -1, 1)] for token, sentence in places]
-        return Inputs.of(self.table, views, (_token_features(parse, *place) for place in places))
+        return self._inputs(views, (_token_features(parse, *place) for place in places))
 
     def spans(self, spans: Sequence[Tokens]) -> Inputs:
         parse, views = self.analysis.parse, []
@@ -50,7 +51,7 @@ class Features:
             sentence = parse.sentences[parse.sentence_of(first)]
             edges = (_row(token, sentence) for token in (first, stop - 1, first - 1, stop))
             views.append([(first + 1, stop + 1), *edges, self._sentence_row(first)])
-        return Inputs.of(self.table, views, map(self._span_features, spans))
+        return self._inputs(views, map(self._span_features, spans))
 
     def fillers(self, spans: Sequence[Tokens]) -> Inputs:
         """A slot's filler is told by what is said of it and by what the whole report is about."""
@@ -62,7 +63,7 @@ class Features:
             views.append([(span[0] + 1, span[1] + 1), *words, self._sentence_row(head), self._section_row()])
             place = [f"sentence={min(parse.sentence_of(head), 12).bit_length()}", stance_of(parse, governors[0]).realis]
             features.append([*self._span_features(span), *place, *_ancestors(parse, head)])
-        return Inputs.of(self.table, views, features)
+        return self._inputs(views, features)
 
     def pairs(self, pairs: Sequence[Pair], types: Sequence[tuple[str, str]]) -> Inputs:
         views = []
@@ -71,14 +72,17 @@ class Features:
             between = (left[1] + 1, right[0] + 1) if 0 < right[0] - left[1] <= 12 else _NOTHING
             before = (other[0], other[0] + 1)
             views.append([(one[0] + 1, one[1] + 1), (other[0] + 1, other[1] + 1), between, before])
-        return Inputs.of(
-            self.table, views, (self._pair_features(*pair, *kinds) for pair, kinds in zip(pairs, types, strict=True))
+        return self._inputs(
+            views, (self._pair_features(*pair, *kinds) for pair, kinds in zip(pairs, types, strict=True))
         )
 
     def section(self) -> Inputs:
         parse = self.analysis.parse
         words = {lemma for lemma, pos in zip(parse.lemmas, parse.pos, strict=True) if pos in ("VERB", "NOUN", "ADJ")}
-        return Inputs.of(self.table, [[self._section_row(), self._sentence_row(0)]], [sorted(words)])
+        return self._inputs([[self._section_row(), self._sentence_row(0)]], [sorted(words)])
+
+    def _inputs(self, views: Sequence[object], features: Iterable[Sequence[str]]) -> Inputs:
+        return Inputs.of(self.table, views, features, self.code)
 
     def _sentence_row(self, token: int) -> Tokens:
         row = 1 + len(self.analysis.parse) + self.analysis.parse.sentence_of(token)

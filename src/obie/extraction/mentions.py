@@ -8,7 +8,7 @@ from dataclasses import replace
 from obie.domain.learned import MENTION
 from obie.domain.lexicon import Entry
 from obie.extraction.chart import Chart, Proposal
-from obie.extraction.spans import decide_spans
+from obie.extraction.spans import Decide
 from obie.extraction.variants import name_words, shortens
 from obie.language.clauses import dependents
 from obie.language.dictionary import known_words
@@ -19,12 +19,12 @@ _IDIOMS = {("place", "take"), ("part", "take"), ("place", "in"), ("person", "in"
 _HEARSAY = 0.95  # what is left of a class's confidence when it passes to another phrase
 
 
-def find_mentions(chart: Chart) -> None:
+def find_mentions(chart: Chart, decide: Decide) -> None:
     terms = list(_from_lexicon(chart))
     proposals = [*terms, *_from_names(chart, terms)]
     proposals += list(_name_variants(chart, proposals))
     may_overlap = MENTION in chart.domain.learned.nested
-    for proposal in decide_spans(chart, MENTION, proposals):
+    for proposal in decide(chart, MENTION, proposals):
         if is_pronoun(chart.parse, proposal.tokens) and chart.parse.tags[proposal.tokens[0]].startswith("PRP"):
             chart.note(proposal.tokens, "a pronoun is never a typed mention.")
         else:
@@ -38,7 +38,9 @@ def _from_lexicon(chart: Chart) -> Iterator[Proposal]:
     }
     for tokens, entry in chart.terms:
         if not entry.is_trigger and first_of[tokens[1]] == tokens[0] and (whole := _phrase(chart, tokens, entry)):
-            yield Proposal(whole, entry.meaning, entry.confidence, str(entry), is_seed=entry.source == "seed")
+            yield Proposal(
+                whole, entry.meaning, entry.confidence, str(entry), is_seed=entry.source in ("seed", "example")
+            )
 
 
 def _phrase(chart: Chart, tokens: Tokens, entry: Entry) -> Tokens | None:

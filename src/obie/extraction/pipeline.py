@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
 
 from obie.annotations import Annotations, Document, Event, Mention, Relation, Span, Template, Time
-from obie.domain.learned import TIME, Domain
+from obie.domain.learned import FILLER, MENTION, RELATION, TIME, TRIGGER, Domain, Taught
 from obie.domain.rules import Rule
+from obie.extraction.answers import Placed, held_reports, hold_links, hold_spans, place_verdicts
 from obie.extraction.cascade import apply_rules
 from obie.extraction.chart import Chart, Watch
 from obie.extraction.entities import find_entities
@@ -15,6 +18,7 @@ from obie.extraction.fillers import learned_reports
 from obie.extraction.mentions import find_mentions
 from obie.extraction.relations import find_relations
 from obie.extraction.spans import decide_spans, without_overlaps
+from obie.extraction.taught import TaughtReading
 from obie.extraction.templates import event_reports, has_learned_templates, merge_reports
 from obie.extraction.triggers import find_triggers
 from obie.language.analysis import Analysis
@@ -34,17 +38,13 @@ def extract(
     apposed: list[tuple[Mention, Mention]] = []
     ruled: set[Span] = set()
     for analysis in analyses:
-        chart = start_chart(analysis, domain, watch)
-        fill_roles(chart)
-        judge_realis(chart)
-        find_relations(chart)
-        _note_syntax(chart)
+        chart, new_reports = _read(document, analysis, domain, watch)
         new_mentions, new_events, new_relations = chart.found()
         mentions += new_mentions
         events += new_events
         relations += new_relations
         times += _times(chart)
-        reports += learned_reports(chart)
+        reports += new_reports
         apposed += _apposed(chart, new_mentions)
         ruled.update(map(analysis.span, chart.ruled))
     entities = find_entities(mentions, apposed, domain)
@@ -56,13 +56,51 @@ def extract(
     )
 
 
-def start_chart(analysis: Analysis, domain: Domain, watch: Watch | None = None, *, until: Rule | None = None) -> Chart:
+def start_chart(
+    analysis: Analysis,
+    domain: Domain,
+    watch: Watch | None = None,
+    *,
+    until: Rule | None = None,
+    taught: TaughtReading | None = None,
+    verdicts: Placed | None = None,
+) -> Chart:
     """A chart with the mentions and triggers, and with what the user's rules make of them."""
     chart = Chart(analysis, domain, watch)
-    find_mentions(chart)
-    find_triggers(chart)
+    chart.verdicts = verdicts or {}
+    find_mentions(chart, taught.spans if taught and MENTION in domain.taught.judges else decide_spans)
+    find_triggers(chart, taught.spans if taught and TRIGGER in domain.taught.judges else decide_spans)
+    hold_spans(chart)
     apply_rules(chart, until=until)
     return chart
+
+
+def first_chart(analysis: Analysis, domain: Domain) -> Chart:
+    """What is found with no teaching, which is part of what a taught judge is shown."""
+    chart = start_chart(analysis, replace(domain, taught=Taught()))
+    fill_roles(chart)
+    return chart
+
+
+def _read(document: Document, analysis: Analysis, domain: Domain, watch: Watch | None) -> tuple[Chart, list[Template]]:
+    analysis, judges = replace(analysis, vectors=cache(analysis.vectors)), domain.taught.judges
+    taught = TaughtReading(first_chart(analysis, domain), domain.taught) if judges else None
+    chart = start_chart(
+        analysis, domain, watch, taught=taught, verdicts=place_verdicts(analysis, document.id, domain.verdicts)
+    )
+    hold_spans(chart)
+    fill_roles(chart)
+    judge_realis(chart)
+    find_relations(chart)
+    reports = learned_reports(chart)
+    if taught and RELATION in judges:
+        taught.add_relations(chart)
+    if taught and FILLER in judges:
+        reports += taught.reports(chart)
+    hold_spans(chart)
+    hold_links(chart)
+    _note_syntax(chart)
+    return chart, list(held_reports(chart, reports))
 
 
 def _note_syntax(chart: Chart) -> None:

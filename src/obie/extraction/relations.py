@@ -30,15 +30,15 @@ def find_relations(chart: Chart) -> None:
         ):
             if best := most_specific(beliefs, committee, chart.ontology):
                 chart.add_relation(
-                    Proposal(_stating(chart, subject, object_), *best, "relation classifier"), subject, object_
+                    Proposal(stating(chart, subject, object_), *best, "relation classifier"), subject, object_
                 )
     for tokens, entry in trigger_words(chart):
-        is_taught = committee and entry.meaning in committee.well_taught
+        is_taught = RELATION in chart.domain.taught.judges or (committee and entry.meaning in committee.well_taught)
         if entry.meaning in chart.ontology.relations and (entry.source == "seed" or not is_taught):
             _stated(chart, Proposal(tokens, entry.meaning, entry.confidence * _WORDING, str(entry)))
 
 
-def _stating(chart: Chart, subject: Tokens, object_: Tokens) -> Tokens:
+def stating(chart: Chart, subject: Tokens, object_: Tokens) -> Tokens:
     """The predicate that both ends depend on, or else the object."""
     one, other = (
         {clause.predicate for clause, _ in chart.analysis.governors.get(chart.parse.head_of(end), ())}

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from obie.domain.committee import WELL_TAUGHT, Candidates, Committee
+from obie.domain.committee import PATTERN, WELL_TAUGHT, Candidates, Committee
 from obie.domain.learned import MENTION
 from obie.domain.network import Floats, log_probabilities
-from obie.extraction.candidates import PATTERN, TERM, edges_of, known_terms, phrases, span_candidates
+from obie.extraction.candidates import TERM, edges_of, known_terms, phrases, span_candidates
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.features import places_of
 from obie.extraction.tagging import tagged_spans
@@ -18,6 +18,8 @@ from obie.language.parse import Tokens
 from obie.ontology import Ontology
 
 _LOWEST_CONFIDENCE = 0.5  # of a proposal that no committee has judged
+
+Decide = Callable[[Chart, str, Sequence[Proposal]], list[Proposal]]
 
 
 def decide_spans(chart: Chart, kind: str, proposals: Sequence[Proposal] = ()) -> list[Proposal]:

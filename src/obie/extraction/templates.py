@@ -50,7 +50,9 @@ def merge_reports(reports: Iterable[Template], domain: Domain) -> list[Template]
 
 def has_learned_templates(domain: Domain) -> bool:
     committees = domain.learned.committees
-    return any(committees[task].well_taught for task in (FILLER, INCIDENT) if task in committees)
+    return FILLER in domain.taught.judges or any(
+        committees[task].well_taught for task in (FILLER, INCIDENT) if task in committees
+    )
 
 
 def _are_one(filler: Filler, other: Filler) -> bool:

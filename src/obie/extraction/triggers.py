@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from obie.domain.learned import TRIGGER
 from obie.domain.lexicon import Entry, term_words
 from obie.extraction.chart import Chart, Proposal
-from obie.extraction.spans import decide_spans
+from obie.extraction.spans import Decide
 from obie.language.clauses import OBJECT, SUBJECT, Clause
 from obie.language.dictionary import base_forms, known_words
 from obie.language.parse import Tokens
@@ -15,13 +15,13 @@ from obie.language.parse import Tokens
 _WIDEST_GAP = 6  # tokens between a verb and the rest of its phrase: "set [the two buses] on fire"
 
 
-def find_triggers(chart: Chart) -> None:
+def find_triggers(chart: Chart, decide: Decide) -> None:
     proposals = [
         Proposal(tokens, entry.meaning, entry.confidence, str(entry), is_seed=entry.source == "seed")
         for tokens, entry in trigger_words(chart)
         if entry.meaning in chart.ontology.classes
     ]
-    for proposal in decide_spans(chart, TRIGGER, proposals):
+    for proposal in decide(chart, TRIGGER, proposals):
         chart.add_trigger(proposal)
 
 

@@ -47,6 +47,10 @@ class Analysis:
         start, end = self.parse.starts[tokens[0]], self.parse.ends[tokens[1] - 1]
         return Span(start, end, self.text[start:end])
 
+    def spelling(self, clause: Clause) -> str:
+        """The predicate as a rule would write it: "blew_up"."""
+        return "_".join([self.parse.lowers[clause.predicate], *clause.lemma.split()[1:]])
+
     def tokens(self, span: Span) -> Tokens:
         """The tokens of a span that was found in this section."""
         tokens = self.parse.tokens_at(span.start, span.end)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from obie.domain.clause_patterns import parse_syntactic
 from obie.domain.learned import FILLER, MENTION, ROLE, InducedRule
 from obie.faults import ObieError
-from obie.language.clauses import MODIFIER, OBJECT, POSSESSOR, SUBJECT, Clause
+from obie.language.clauses import MODIFIER, OBJECT, POSSESSOR, SUBJECT
 from obie.learning.lessons import Course, Lesson
 from obie.learning.templates import filler_places, incident_places
 from obie.ontology import Ontology
@@ -52,14 +52,14 @@ def _rules(course: Course, task: str, ontology: Ontology) -> Iterator[InducedRul
                 for label, event in hits.items():
                     right[place, label][event] += 1
                     sources[place, label].add(lesson.labels.id)
-                    spellings[place][_spelling(lesson, clause)] += 1
+                    spellings[place][analysis.spelling(clause)] += 1
     fewest = 1 if len(course.lessons) < _FEW_LESSONS else 3
     for (place, label), events in right.items():
         if len(sources[place, label]) >= fewest and events.total() >= _LOWEST_PRECISION * matched[place]:
             event = events.most_common(1)[0][0]
             if task != MENTION and not event:
                 event = next(filter(ontology.is_event, ontology.properties[label].domain))
-            if pattern := _pattern(place, spellings[place].most_common(1)[0][0], "x" if task == MENTION else label):
+            if pattern := pattern_text(place, spellings[place].most_common(1)[0][0], "x" if task == MENTION else label):
                 yield InducedRule(task, place, label, event, pattern, events.total(), matched[place])
 
 
@@ -79,11 +79,7 @@ def _labelled(lesson: Lesson, task: str) -> Iterator[tuple[int, range | None, st
             yield from ((head_of(tokens), None, role, min(types.get(tokens, ()), default=None)) for role in roles)
 
 
-def _spelling(lesson: Lesson, clause: Clause) -> str:
-    return "_".join([lesson.parse.lowers[clause.predicate], *clause.lemma.split()[1:]])
-
-
-def _pattern(place: str, word: str, slot: str) -> str | None:
+def pattern_text(place: str, word: str, slot: str) -> str | None:
     """The text of the rule, if that text reads back as the same place."""
     lemma, _, relation = place.rpartition("/")
     text = _FORMS.get(relation, "{word} {relation} {slot}").format(slot=f"<{slot}>", word=word, relation=relation)

@@ -122,6 +122,16 @@ class Ontology:
     def property_named(self, name: str) -> str:
         return resolve(name, self._property_names, "The ontology has no property")
 
+    def event_named(self, name: str) -> str:
+        if not self.is_event(found := self.class_named(name)):
+            raise ObieError(f"{found} is not an event. In the ontology, put it under schema:Event or under `events:`.")
+        return found
+
+    def relation_named(self, name: str) -> str:
+        if (found := self.property_named(name)) not in self.relations:
+            raise ObieError(f"{found} is a role of an event, not a relation.")
+        return found
+
     def seedable_named(self, name: str) -> str:
         """A class or, failing that, a relation."""
         try:

@@ -25,7 +25,7 @@ CACHE_LIMIT = 1 << 30
 
 class Analyses:
     def __init__(self, database: sqlite3.Connection, cache: Path, encoder: str) -> None:
-        self._database, self._cache, self._encoder = database, cache, encoder
+        self._database, self._cache, self.encoder = database, cache, encoder
         self.version = digest_of(parser.VERSION, encoder, str(GRAPH_VERSION))[:8]
         self._lock = threading.Lock()
 
@@ -61,7 +61,7 @@ class Analyses:
         with suppress(OSError, ValueError, EOFError):  # Not cached, or damaged: either way it is made again.
             return np.asarray(np.load(self._cache / name), np.float16)
         with self._lock:
-            encoder = load_encoder(self._encoder)
+            encoder = load_encoder(self.encoder)
         vectors = encoder.encode(parse)
         # A full cache takes no more: runs read in one order, so evicting would only lose what is needed next.
         with self._lock:

@@ -17,6 +17,7 @@ from obie.records import from_record, to_record
 from obie.store.database import digest_of
 
 Change = Literal["added", "replaced", "unchanged"]
+_SAMPLE, _SAMPLE_LENGTH = 3000, 5_000_000
 _COLUMNS = "id, text, date, metadata"
 
 
@@ -33,6 +34,19 @@ class Documents:
     def get(self, id_: str) -> Document | None:
         row = self._database.execute(f"SELECT {_COLUMNS} FROM documents WHERE id = ?", (id_,)).fetchone()
         return _document(*row) if row else None
+
+    def sample(self) -> list[Document]:
+        """As many as are worth choosing the pool from, in an order that only their texts decide."""
+        documents, size = [], 0
+        for row in self._database.execute(f"SELECT {_COLUMNS} FROM documents ORDER BY text_digest, id LIMIT {_SAMPLE}"):
+            documents.append(_document(*row))
+            if (size := size + len(row[1])) > _SAMPLE_LENGTH:
+                break
+        return documents
+
+    def sample_digest(self) -> str:
+        rows = self._database.execute(f"SELECT id, text_digest FROM documents ORDER BY text_digest, id LIMIT {_SAMPLE}")
+        return digest_of(*(part for row in rows for part in row))
 
     def put(self, found: Found, *, may_replace: bool) -> Change:
         """A document replaces its earlier version from the same file. One from another file stays unless asked."""

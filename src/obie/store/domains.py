@@ -8,29 +8,37 @@ from dataclasses import replace
 from functools import partial
 
 from obie.annotations import Document
-from obie.domain.learned import LEARNING_VERSION, Domain, Learned
+from obie.domain.learned import LEARNING_VERSION, MENTION, Domain, InducedRule, Learned, Taught, without_patterns
 from obie.domain.lexicon import build_lexicon
 from obie.domain.listing import list_rules
-from obie.domain.rules import read_rules
-from obie.domain.saving import dump_learned, load_learned
+from obie.domain.rules import read_rules, rule_of
+from obie.domain.saving import dump, load
 from obie.extraction import EXTRACTION_VERSION
 from obie.language.models import cased_vocabulary, encoder_folder, parser_folder
+from obie.learning.pool import teachable
+from obie.learning.study import Study
 from obie.ontology import Ontology, read_ontology
 from obie.progress import Progress
 from obie.store.analyses import Analyses
+from obie.store.answers import Answers
 from obie.store.database import digest_of, transaction
+from obie.store.documents import Documents
 from obie.store.folder import Folder
 from obie.store.log import Log, label_digest
+from obie.store.pools import open_study
 from obie.textfiles import read_text, replacing
 
 
 class Domains:
     def __init__(self, database: sqlite3.Connection, folder: Folder, progress: Progress) -> None:
         self._database, self._folder, self._progress, self._log = database, folder, progress, Log(database)
+        self.answers, self._documents = Answers(database), Documents(database)
         self._encoder = folder.encoder()
         self.analyses = Analyses(database, folder.cache, self._encoder)
         self._ontology: tuple[object, Ontology] | None = None
+        self._base: tuple[str, Domain] | None = None
         self._current: tuple[str, Domain] | None = None
+        self._study: tuple[object, Study] | None = None
 
     def ontology(self) -> Ontology:
         file = self._folder.ontology
@@ -41,17 +49,70 @@ class Domains:
 
     def current(self) -> tuple[str, Domain]:
         """The domain as things stand now, with a digest of all that it depends on."""
+        (base_digest, base), said = self.base(), self.answers.read(self.ontology())
+        has_seeds = any(entry.source == "seed" and not entry.is_trigger for entry in base.lexicon.entries)
+        is_teachable = (said.verdicts or (has_seeds and MENTION in teachable(base, ()))) and len(self._documents)
+        digest = digest_of(
+            base_digest, repr((said.verdicts, said.rulings)), self._documents.sample_digest() if is_teachable else ""
+        )
+        if not self._current or self._current[0] != digest:
+            taught = Taught()
+            if is_teachable:
+                row = self._database.execute(
+                    "SELECT content FROM learned WHERE digest = ?", (f"taught {digest}",)
+                ).fetchone()
+                taught = load(row[0], Taught) if row else self._keep(digest, self.study().taught())
+            approved = tuple(rule_of(ruling) for ruling in said.rulings if ruling.event)
+            self._current = (
+                digest,
+                replace(
+                    base,
+                    learned=without_patterns(base.learned, said.rulings),
+                    rules=(*approved, *base.rules),
+                    taught=taught,
+                    verdicts=tuple(said.verdicts),
+                ),
+            )
+        return self._current
+
+    def base(self) -> tuple[str, Domain]:
+        """The same before any teaching: the ontology, the lexicon, the rules and what labels taught."""
         ontology, seeds, labels = self.ontology(), self._log.seeds(), self._log.label_digests().values()
         rules_text = read_text(self._folder.rules) if self._folder.rules.exists() else ""
         learned_digest = self._learned_digest(labels)
         digest = digest_of(learned_digest, rules_text, repr(seeds), str(EXTRACTION_VERSION))
-        if not self._current or self._current[0] != digest:
+        if not self._base or self._base[0] != digest:
             self._fetch_models(with_encoder=bool(labels))
             rules = read_rules(rules_text, str(self._folder.rules), ontology)
             row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
-            learned = load_learned(row[0]) if row else self.learn() if labels else Learned()
-            self._current = digest, Domain(ontology, build_lexicon(ontology, seeds, learned.terms), rules, learned)
-        return self._current
+            learned = load(row[0], Learned) if row else self.learn() if labels else Learned()
+            self._base = digest, Domain(ontology, build_lexicon(ontology, seeds, learned.terms), rules, learned)
+        return self._base
+
+    def study(self) -> Study:
+        """The pool with the answers so far. It is kept while nothing else changes."""
+        base, said = self.base(), self.answers.read(self.ontology())
+        key = base[0], self._documents.sample_digest()
+        if not self._study or self._study[0] != key:
+            self._fetch_models(with_encoder=True)
+            self._study = (
+                key,
+                open_study(self._documents, self.analyses, self._folder.cache, base, said.verdicts, self._progress),
+            )
+        study = self._study[1]
+        study.said = said
+        return study
+
+    def _keep(self, digest: str, taught: Taught) -> Taught:
+        with transaction(self._database):
+            self._database.execute("DELETE FROM learned WHERE digest LIKE 'taught %'")
+            self._database.execute("INSERT INTO learned VALUES (?, ?)", (f"taught {digest}", dump(taught)))
+        self._list_rules((*taught.rules, *self.base()[1].learned.rules))
+        return taught
+
+    def _list_rules(self, rules: Iterable[InducedRule]) -> None:
+        with replacing(self._folder.learned_rules) as file:
+            file.write(list_rules(rules).encode())
 
     def learn(self, new: Collection[Document] = ()) -> Learned:
         """Learns from the log's labels and the new ones. Those are logged with the result, or not at all."""
@@ -68,21 +129,25 @@ class Domains:
             # Labels of a term that was since deleted or renamed wait in the log.
             missing = sorted({problem for labels in lessons for problem in name_terms(labels, ontology)})
             learned = learn(lessons, ontology, partial(self.analyses.of, keep=True), progress=self._progress)
-            row = [dump_learned(replace(learned, missing=tuple(missing)))]
+            row = [dump(replace(learned, missing=tuple(missing)))]
         with transaction(self._database):
             for document in new:
                 if logged.get(document.id) != label_digest(document):
                     self._log.add_labels(document)
-            self.forget()
+            self.forget(labels_too=True)
             self._database.execute("INSERT INTO learned VALUES (?, ?)", (digest, row[0]))
-        learned = load_learned(row[0])
-        with replacing(self._folder.learned_rules) as file:
-            file.write(list_rules(learned.rules).encode())
+        learned = load(row[0], Learned)
+        self._list_rules(learned.rules)
         return learned
 
-    def forget(self) -> None:
-        self._database.execute("DELETE FROM learned")
-        self._folder.learned_rules.unlink(missing_ok=True)
+    def forget(self, *, labels_too: bool) -> None:
+        """Drops what was taught, which holds words of the documents, and if asked what was learned from labels."""
+        self._database.execute("DELETE FROM learned WHERE ? OR digest LIKE 'taught %'", (labels_too,))
+        if labels_too or not self._log.label_digests():
+            self._folder.learned_rules.unlink(missing_ok=True)
+        else:
+            self._list_rules(self.base()[1].learned.rules)
+        self._current = self._study = None
 
     def _learned_digest(self, labels: Iterable[str]) -> str:
         return digest_of(self.ontology().digest, self.analyses.version, str(LEARNING_VERSION), *sorted(labels))

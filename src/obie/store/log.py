@@ -22,7 +22,7 @@ class Log:
         self._database = database
 
     def add_seed(self, meaning: str, term: str, *, withdrawn: bool = False) -> None:
-        self._append(WITHDRAWN_SEED if withdrawn else SEED, {"meaning": meaning, "term": term})
+        self.append(WITHDRAWN_SEED if withdrawn else SEED, {"meaning": meaning, "term": term})
 
     def seeds(self) -> list[tuple[str, str]]:
         """Each class or relation with a term, as the latest entry about that pair has it."""
@@ -34,7 +34,7 @@ class Log:
 
     def add_labels(self, document: Document) -> None:
         """The entry holds its own copy of the text, so no change to a file can move its offsets."""
-        self._append(LABELS, asdict(document), document)
+        self.append(LABELS, asdict(document), document.id, document.text)
 
     def labelled(self) -> dict[str, Document]:
         """The latest labels of each document, by id."""
@@ -47,12 +47,19 @@ class Log:
     def has_labelled(self, text: str) -> bool:
         return bool(self._database.execute("SELECT 1 FROM log WHERE text_digest = ?", (digest_of(text),)).fetchone())
 
-    def erase(self, document_id: str) -> bool:
+    def erase(self, document_id: str) -> None:
         """The one exception to the rule: a removed document takes along all that was said about it."""
-        return self._database.execute("DELETE FROM log WHERE document = ?", (document_id,)).rowcount > 0
+        self._database.execute("DELETE FROM log WHERE document = ?", (document_id,))
 
-    def _append(self, kind: str, content: Mapping[str, Any], document: Document | None = None) -> None:
-        about = (document.id, digest_of(document.text)) if document else (None, None)
+    def entries(self, kind: str) -> dict[int, Any]:
+        rows = self._database.execute("SELECT number, content FROM log WHERE kind = ? ORDER BY number", (kind,))
+        return {number: json.loads(content) for number, content in rows}
+
+    def append(
+        self, kind: str, content: Mapping[str, Any], document: str | None = None, text: str | None = None
+    ) -> None:
+        """`document` is the id of the one that it is about, and `text` a whole text that it holds."""
+        about = document, None if text is None else digest_of(text)
         self._database.execute(
             "INSERT INTO log (time, author, kind, document, text_digest, digest, content) VALUES (?, ?, ?, ?, ?, ?, ?)",
             (

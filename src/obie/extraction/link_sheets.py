@@ -1,0 +1,146 @@
+"""Candidates for roles and relations, with what is believed of them before any answer."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from obie.domain.judges import IMPOSSIBLE, Sheet
+from obie.extraction.candidates import Typed, filler_spans, fitting_relations, relation_pairs
+from obie.extraction.chart import Chart, Proposal
+from obie.extraction.features import Features
+from obie.extraction.name_finder import NAME_KINDS
+from obie.extraction.sheets import Names, make_sheet
+from obie.language.clauses import OBJECT, SUBJECT
+from obie.language.phrases import phrase_of
+from obie.language.realis import stance_of
+from obie.ontology import Ontology
+
+_NO_NAME = np.zeros(len(NAME_KINDS), np.float32)
+
+
+def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence[str]) -> Sheet:
+    """Events lead to entities: a phrase is likelier to fill a role the nearer it is to a trigger."""
+    parse, ontology = chart.parse, chart.ontology
+    ruled = {filler: role for trigger in chart.ruled for role, filler in chart.arguments.get(trigger, ())}
+    guessed = {filler for arguments in chart.arguments.values() for _, filler in arguments}
+    spans = sorted(
+        {*filler_spans(parse), *ruled, *(tokens for tokens, scores in names.items() if scores[:3].sum() > 0.3)}
+    )
+    actual = [
+        t[0] for t in sorted(chart.triggers) if stance_of(parse, parse.head_of(t)).realis in ("actual", "attempted")
+    ]
+    sentences = sorted({parse.sentence_of(token) for token in actual})
+    suits = np.array(
+        [
+            [kind in {k for c in ontology.properties[r].range for k in ontology.kinds(c)} for r in roles]
+            for kind in NAME_KINDS
+        ]
+    )
+    kinds = np.array([names.get(span, _NO_NAME) for span in spans], np.float32).reshape(-1, len(NAME_KINDS))
+    leanings, hints = 2 * (kinds @ suits).astype(np.float32), []
+    for row, span in enumerate(spans):
+        head, sentence = parse.head_of(span), parse.sentence_of(span[0])
+        mention = chart.mention_at(head)
+        fitting = _fitting_roles(ontology, mention, roles) if mention and not chart.name_at(head) else []
+        leanings[row, fitting] += 3
+        links = [
+            link.relation
+            for clause, link in chart.analysis.governors.get(head, ())
+            if chart.trigger_at(clause.predicate)
+        ]
+        gap = _gap(sentences, sentence)
+        hints.append(
+            [
+                *(gap == 0, bool(links), SUBJECT in links or OBJECT in links, bool(fitting), span in guessed),
+                *(
+                    span == phrase_of(parse, head),
+                    parse.name_labels[head] in ("DATE", "TIME", "CARDINAL") or bool(chart.trigger_at(head)),
+                ),
+                *(
+                    gap == 1,
+                    1 / (1 + _gap(actual, head) / 5),
+                    np.log1p(len(actual)) / 2,
+                    min(len(sentences) / len(parse.sentences) * 2, 1),
+                ),
+                *(
+                    bool(actual) and parse.sentence_of(actual[0]) <= 1,
+                    1 / (1 + sentence / 2),
+                    np.log1p(len(parse) / 300) / 2,
+                ),
+            ]
+        )
+    flags = np.column_stack([np.array(hints, np.float32).reshape(len(spans), -1 if spans else 7), kinds])
+    prior = (
+        -5
+        + flags[:, :7] @ np.array([1, 0.7, 1.2, 1.5, 0.5, 0.8, -2])
+        + (kinds @ suits).max(axis=1, initial=0)
+        - 1.5 * kinds[:, 2]
+    )
+    seeded = [roles.index(ruled[span]) if ruled.get(span) in roles else -1 for span in spans]
+    prior = np.where(np.array(seeded) >= 0, 2, prior)
+    return make_sheet(
+        features, features.fillers(spans), spans, prior=prior, hints=flags, leanings=leanings, seeded=seeded
+    )
+
+
+def relation_sheet(
+    features: Features,
+    mentions: Iterable[Typed],
+    labels: Sequence[str],
+    ontology: Ontology,
+    stated: Iterable[tuple[Typed, Typed, str]] = (),
+) -> Sheet:
+    """The pairs of mentions in each sentence that a relation fits, and those that words or answers have `stated`."""
+    parse, mentions = features.analysis.parse, sorted(mentions)
+    given = {(one[0], other[0]): label for one, other, label in stated}
+    known = {(one[0], other[0]): (one, other) for one, other, _ in stated}
+    known |= {
+        (one[0], other[0]): (one, other) for one, other in relation_pairs(parse, mentions, 0, ("", *labels), ontology)
+    }
+    pairs, starts = [known[key] for key in sorted(known)], [tokens[0] for tokens, _ in mentions]
+    leanings = np.where(fitting_relations(pairs, labels, ontology), 0, IMPOSSIBLE).astype(np.float32)
+    hints, seeded = [], []
+    for row, ((one, one_type), (other, other_type)) in enumerate(pairs):
+        left, right = sorted((one, other))
+        between = bisect_left(starts, right[0]) - bisect_left(starts, left[1])
+        label = given.get((one, other))
+        seeded.append(labels.index(label) if label in labels else -1)
+        leanings[row, seeded[-1:] if label in labels else []] = 2
+        is_alike = one_type == other_type
+        hints.append(
+            [
+                np.log1p(max(right[0] - left[1], 0)) / 2,
+                min(between, 3) / 2,
+                is_alike,
+                is_alike and one > other,
+                one < other,
+            ]
+        )
+    flags = np.array(hints, np.float32).reshape(len(pairs), 5)
+    flags = np.column_stack([flags, leanings >= 0])
+    prior = 0.7 + flags[:, :4] @ np.array([-1, -0.7, -1, -1])
+    runs = [(*one, *other) for (one, _), (other, _) in pairs]
+    inputs = features.pairs([(one[0], other[0]) for one, other in pairs], [(one[1], other[1]) for one, other in pairs])
+    return make_sheet(features, inputs, runs, prior=prior, hints=flags, leanings=leanings, seeded=seeded)
+
+
+def event_near(triggers: Sequence[Typed], token: int, role: str, ontology: Ontology) -> Typed | None:
+    """The nearest trigger whose event has the role."""
+    able = (trigger for trigger in triggers if role in ontology.roles(trigger[1]))
+    return min(able, key=lambda trigger: abs(trigger[0][0] - token), default=None)
+
+
+def _fitting_roles(ontology: Ontology, mention: Proposal, roles: Sequence[str]) -> list[int]:
+    return [
+        n
+        for n, role in enumerate(roles)
+        if mention.type and ontology.is_a(mention.type, *ontology.properties[role].range)
+    ]
+
+
+def _gap(ordered: Sequence[int], place: int) -> int:
+    at = bisect_left(ordered, place)
+    return min((abs(other - place) for other in ordered[max(at - 1, 0) : at + 1]), default=1000)

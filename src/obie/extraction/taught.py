@@ -1,0 +1,141 @@
+"""Applies what seeds and answers taught. It builds on a first chart, of what lexicons and rules find by themselves."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from obie.annotations import Filler, Template
+from obie.domain.judges import Beliefs, Sheet, best_apart, feature_code
+from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER, Taught
+from obie.extraction.chart import Chart, Proposal
+from obie.extraction.features import Features, make_table, places_of
+from obie.extraction.fillers import choose_fillers
+from obie.extraction.link_sheets import event_near, filler_sheet, relation_sheet
+from obie.extraction.name_finder import likely_names
+from obie.extraction.relations import stating
+from obie.extraction.sheets import Names, mention_sheet, trigger_sheet
+from obie.language.parse import Tokens
+
+THRESHOLDS = {MENTION: 0.35, TRIGGER: 0.3, FILLER: 0.25, RELATION: 0.35}
+_SURE_OF_CLASS = 0.3  # Below this, a mention gets the nearest ancestor that has twice as much.
+
+
+class TaughtReading:
+    def __init__(self, first: Chart, taught: Taught) -> None:
+        self.first, self.taught = first, taught
+        assert self.taught.scaler
+        self.features = Features(first.analysis, make_table(first.analysis, self.taught.scaler), feature_code)
+
+    @cached_property
+    def names(self) -> Names:
+        return likely_names(self.first.analysis, self.taught.encoder)
+
+    def spans(self, chart: Chart, task: str, proposals: Sequence[Proposal]) -> list[Proposal]:
+        """What the judge accepts, and then the lexicon's proposals that no answer has had a say on."""
+        judge = self.taught.judges[task]
+        if task == MENTION:
+            sheet = mention_sheet(self.first, self.features, self.names, judge.labels, self.taught.profile)
+        else:
+            sheet = trigger_sheet(self.first, self.features, judge.labels)
+        accepted = [found for _, found in self._accepted(chart, task, sheet)]
+        taken = {token for found in accepted for token in range(*found.tokens)}
+        for proposal in proposals:
+            is_open = chart.parse.term(proposal.tokens) not in self.taught.denied_terms
+            stands = (
+                is_open
+                and task == MENTION
+                and (
+                    proposal.is_seed
+                    or (proposal.type not in self.taught.shown and not chart.name_at(proposal.tokens[0]))
+                )
+            )
+            if (stands or proposal.type not in judge.labels) and taken.isdisjoint(range(*proposal.tokens)):
+                accepted.append(proposal)
+        return accepted
+
+    def add_relations(self, chart: Chart) -> None:
+        mentions = [(tokens, found.type) for tokens, found in chart.mentions.items() if found.type]
+        sheet = relation_sheet(self.features, mentions, self.taught.judges[RELATION].labels, chart.ontology)
+        for row, found in self._accepted(chart, RELATION, sheet):
+            first, stop, other_first, other_stop = sheet.runs[row].tolist()
+            subject, object_ = (first, stop), (other_first, other_stop)
+            chart.add_relation(replace(found, tokens=stating(chart, subject, object_)), subject, object_)
+
+    def reports(self, chart: Chart) -> Iterator[Template]:
+        """Gives each filler to its sentence's event, if there is one, and to the incident of the nearest."""
+        judge, analysis = self.taught.judges[FILLER], chart.analysis
+        sheet = filler_sheet(self.first, self.features, self.names, judge.labels)
+        if not len(sheet):
+            return
+        spans, beliefs = [(first, stop) for first, stop in sheet.runs.tolist()], self._believe(chart, FILLER, sheet)
+        shares = beliefs.anything[:, None] * (beliefs.labels == beliefs.labels.max(axis=1, keepdims=True))
+        shares = np.column_stack([1 - beliefs.anything, shares * np.sqrt(beliefs.labels)])
+        for row, span in enumerate(spans):
+            if verdict := chart.verdicts.get((FILLER, span)):
+                shares[row] = [label == verdict.label for label in (None, *judge.labels)]
+        triggers = [(tokens, found.type or "") for tokens, found in sorted(chart.triggers.items())]
+        groups: dict[tuple[int, str], list[Filler]] = defaultdict(list)
+        for choice in choose_fillers(analysis, spans, shares, THRESHOLDS[FILLER], {}):
+            tokens, role = spans[choice.row], judge.labels[choice.label - 1]
+            sentence, near = chart.parse.sentence_of(tokens[0]), event_near(triggers, tokens[0], role, chart.ontology)
+            confidence = judge.confidence(beliefs.anything[choice.row], beliefs.labels[choice.row, choice.label - 1])
+            origin = self._origin(chart, FILLER, tokens, role)
+            if near and chart.parse.sentence_of(near[0][0]) == sentence:
+                chart.add_argument(
+                    near[0], role, chart.add_mention(Proposal(tokens, None, confidence, origin)), confidence, origin
+                )
+            names = dict.fromkeys(
+                " ".join(analysis.span(spans[row]).text.split()) for row in (choice.row, *choice.others)
+            )
+            filler = Filler(role, tuple(names), analysis.span(tokens), confidence, chart.evidence(origin, tokens[0]))
+            groups[sentence, near[1] if near else self.taught.usual_events[role]].append(filler)
+        for (_, type_), fillers in sorted(groups.items()):
+            yield Template(type_, tuple(fillers), fillers[0].confidence, fillers[0].evidence)
+
+    def _believe(self, chart: Chart, task: str, sheet: Sheet) -> Beliefs:
+        judge = self.taught.judges[task]
+        beliefs = judge.believe(sheet)
+        for row, run in enumerate(sheet.runs.tolist() if chart.watched else ()):
+            tokens, best = (min(run), max(run)), int(beliefs.labels[row].argmax())
+            if tokens == chart.watched or (chart.watches(tokens) and beliefs.anything[row] > 0.1):
+                chances = f"{beliefs.anything[row]:.2f} to be one (it takes {THRESHOLDS[task]}), and then {judge.labels[best]}"
+                chart.note(tokens, f"the taught {task} classifier gives it {chances} {beliefs.labels[row, best]:.2f}.")
+        return beliefs
+
+    def _accepted(self, chart: Chart, task: str, sheet: Sheet) -> Iterator[tuple[int, Proposal]]:
+        if not len(sheet):
+            return
+        judge, beliefs, ontology = self.taught.judges[task], self._believe(chart, task, sheet), chart.ontology
+        for row in best_apart(sheet, beliefs.anything, THRESHOLDS[task]).tolist():
+            shares, tokens = beliefs.labels[row], (int(sheet.runs[row, 0]), int(sheet.runs[row, 1]))
+            label, share = judge.labels[int(shares.argmax())], float(shares.max())
+            line = sorted(ontology.ancestors(label), key=lambda a: (-ontology.depth(a), a)) if task != RELATION else []
+            for ancestor in line if share < _SURE_OF_CLASS else ():
+                total = sum(
+                    part for part, name in zip(shares, judge.labels, strict=True) if ontology.is_a(name, ancestor)
+                )
+                if total >= 2 * _SURE_OF_CLASS:
+                    label, share = ancestor, float(total)
+                    break
+            yield (
+                row,
+                Proposal(
+                    tokens,
+                    label,
+                    judge.confidence(beliefs.anything[row], share),
+                    self._origin(chart, task, tokens, label),
+                ),
+            )
+
+    def _origin(self, chart: Chart, task: str, tokens: Tokens, label: str) -> str:
+        given = {MENTION: self.first.mentions, TRIGGER: self.first.triggers}.get(task, {}).get(tokens)
+        if given and given.type == label and given.is_seed:
+            return given.origin
+        places = places_of(chart.analysis, chart.parse.head_of(tokens))
+        rule = next((r for r in self.taught.rules if (r.task, r.label) == (task, label) and r.place in places), None)
+        return f"learned rule: {rule.pattern}" if rule else f"taught {task} classifier"

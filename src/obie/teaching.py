@@ -1,0 +1,114 @@
+"""Rounds of questions and answers."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from threadpoolctl import ThreadpoolController
+
+from obie.domain.learned import InducedRule, Taught
+from obie.faults import ObieError
+from obie.learning.asking import Asker
+from obie.learning.inventory import Results, results_in_pool
+from obie.learning.questions import Question, RuleQuestion, checked
+from obie.learning.study import Study
+from obie.ontology import Ontology
+from obie.store.answers import Answers
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    """How one task's results in the pool differ from those before the round. Each is a text with its label."""
+
+    task: str
+    found: list[tuple[str, str]]
+    dropped: list[tuple[str, str]]
+    relabelled: list[tuple[str, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    answers: int
+    rules: tuple[InducedRule, ...] = ()  # those that are new
+    changes: tuple[Changes, ...] = ()
+
+
+class Round:
+    """`question()` and `answer()` by turns, then `finish()`. Each answer is saved at once, so any stop is safe."""
+
+    def __init__(
+        self,
+        answers: Answers,
+        ontology: Ontology,
+        choose: Callable[[], Question | None],
+        sum_up: Callable[[int], Summary] = Summary,
+    ) -> None:
+        self.ontology, self._answers, self._choose, self._sum_up = ontology, answers, choose, sum_up
+        self._asked: list[Question] = []
+        self._question: Question | None = None
+
+    def question(self) -> Question | None:
+        """The question that waits for an answer, or None if nothing is left to ask."""
+        self._question = self._question or self._choose()
+        return self._question
+
+    def answer(self, reply: object) -> None:
+        """Takes an object such as {"answer": "yes"}. One that cannot be used raises ObieError, and the question stands."""
+        given, question = checked(reply), self.question()
+        if given["answer"] == "undo":
+            self._answers.undo()
+            self._question = self._asked.pop() if self._asked else None
+        elif question:
+            self._answers.add(question, given, self.ontology)
+            self._asked.append(question)
+            self._question = None
+
+    def finish(self) -> Summary:
+        """Learns from all the answers, and says what changed."""
+        return self._sum_up(len(self._asked))
+
+
+def teaching_round(study: Study, answers: Answers, focus: str | None, taught_now: Callable[[], Taught]) -> Round:
+    asker, start, threads = Asker(study, focus), answers.read(study.ontology), ThreadpoolController()
+    if not any(wanted.any() for wanted in asker.wanted.values()):
+        raise ObieError(f"There is nothing to ask about {focus or 'this ontology'}: labelled documents have taught it.")
+
+    def choose() -> Question | None:
+        study.said = answers.read(study.ontology)
+        with threads.limit(limits=1):  # The products are small, and threads would only wait on each other.
+            return asker.next()
+
+    def sum_up(count: int) -> Summary:
+        study.said = start
+        earlier = study.taught()
+        before, taught = results_in_pool(study, earlier), taught_now()
+        after, known = results_in_pool(study, taught), {(rule.place, rule.label) for rule in earlier.rules}
+        rules = tuple(rule for rule in taught.rules if (rule.place, rule.label) not in known)
+        return Summary(count, rules, tuple(_changes(task, before, after) for task in taught.judges))
+
+    return Round(answers, study.ontology, choose, sum_up)
+
+
+def review_round(ranked: Iterable[RuleQuestion], answers: Answers, ontology: Ontology) -> Round:
+    """Goes down a ranking of patterns, past those that were answered before."""
+    questions = list(ranked)
+
+    def choose() -> Question | None:
+        said = answers.read(ontology)
+        done = {*((ruling.task, ruling.place) for ruling in said.rulings), *said.passed}
+        return next((question for question in questions if (question.task, question.place) not in done), None)
+
+    return Round(answers, ontology, choose)
+
+
+def _changes(task: str, before: Results, after: Results) -> Changes:
+    def commonest(keys: Iterable[tuple[str, int, tuple[int, ...]]], results: Results) -> list[tuple[str, str]]:
+        items = [results[key] for key in sorted(keys) if key[0] == task]
+        counts = Counter(items)
+        return sorted(items, key=lambda item: -counts[item])
+
+    relabelled = (key for key in before.keys() & after.keys() if before[key] != after[key])
+    found, dropped = commonest(after.keys() - before.keys(), after), commonest(before.keys() - after.keys(), before)
+    return Changes(task, found, dropped, commonest(relabelled, after))
