@@ -168,8 +168,9 @@ class Project:
         return len(documents)
 
     def teach(self, focus: str | None = None) -> Round:
-        """Starts a round of questions about the project's documents: about one class, event or relation, or all."""
-        focus = focus and self.ontology.seedable_named(focus)
+        """Starts a round of questions about the project's documents: about one term of the ontology, or all."""
+        if focus and focus not in self.ontology.properties:
+            focus = self.ontology.seedable_named(focus)
         return teaching_round(self._domains.study(), self._domains.answers, focus, lambda: self.domain.taught)
 
     def review_patterns(self, relevant: Iterable[Input], irrelevant: Iterable[Input]) -> Round:

@@ -55,7 +55,7 @@ class Round:
         return self._question
 
     def answer(self, reply: object) -> None:
-        """Takes an object such as {"answer": "yes"}. One that cannot be used raises ObieError, and the question stands."""
+        """Takes an object such as {"answer": "yes"}. A bad one raises ObieError, and the question stands."""
         given, question = checked(reply), self.question()
         if given["answer"] == "undo":
             self._answers.undo()

@@ -183,8 +183,7 @@ def show_inventory(inventory: Inventory, most: int) -> None:
             )
         )
     for task, gains in inventory.gains.items():
-        out.print(
-            f"What each member adds to judging a {task}, in bits an answer: {', '.join(f'{m} {g:+.2f}' for m, g in gains.items())}"
-        )
+        added = ", ".join(f"{member} {gain:+.2f}" for member, gain in gains.items())
+        out.print(f"What each member adds to judging a {task}, in bits an answer: {added}")
     if not (inventory.terms or inventory.rules):
         out.print("Nothing has been learned yet. Use `obie seed`, `obie teach` or `obie train`.")

@@ -31,6 +31,8 @@ _MEMBER_BITS = {
     **dict.fromkeys(("place", "child", "path", "above"), 2),
     **dict.fromkeys(("before", "after", "between", "sentence"), 3),
 }
+_ONE_SENSE = 0.6  # how far a term's places in one section draw each other's log odds together
+_NEARNESS = 3
 IMPOSSIBLE = -1e4
 FAINT = 0.05
 """A candidate that is less likely than this to be anything is not given a label."""
@@ -82,6 +84,17 @@ class Sheet:
     def table(self) -> Floats:
         return self.inputs.table.astype(np.float32)
 
+    @cached_property
+    def own(self) -> Floats:
+        """Each candidate's first view."""
+        inputs = replace(self.inputs, views=self.inputs.views[:, :1])
+        return unit(inputs.dense(np.arange(len(self))))
+
+    @cached_property
+    def groups(self) -> Rows:
+        """The places of one term in one section have one number."""
+        return np.unique(self.sections.astype(np.int64) << 32 | self.terms, return_inverse=True)[1]
+
     def dense(self, rows: Rows) -> Floats:
         """[rows, views, dimensions], each view a unit vector."""
         return unit(self.inputs.dense(rows).reshape(len(rows), self.scales.shape[1], -1))
@@ -91,6 +104,10 @@ class Sheet:
         runs = self.runs[first:stop]
         rows: Rows = first + np.flatnonzero((runs[:, 0] < run[1]) & (run[0] < runs[:, 1]))
         return rows
+
+    def row_of(self, section: int, run: Sequence[int]) -> int | None:
+        rows = self.overlapping(section, run)
+        return next((int(row) for row in rows[(self.runs[rows] == run).all(axis=1)]), None)
 
     def having(self, feature: str) -> Rows:
         column = np.searchsorted(self.vocabulary, code := feature_code(feature))
@@ -131,6 +148,31 @@ class Weights:
 
 
 @dataclass(frozen=True, slots=True)
+class Finding:
+    """The log odds that a candidate is anything."""
+
+    weights: Weights
+    hints: Floats
+    exemplars: Floats  # the first views of examples. No line can part several kinds of thing from the rest,
+    likeness: Floats  # so each also votes for what is near it, with this weight.
+
+    def of(self, sheet: Sheet) -> Floats:
+        own = self.weights.of(sheet)[:, 0] + sheet.hints @ self.hints + sheet.prior
+        own += nearness(sheet.own, self.exemplars) @ self.likeness
+        # A term tends to keep one sense through a document.
+        usual = (np.bincount(sheet.groups, own) / np.bincount(sheet.groups))[sheet.groups]
+        return np.asarray(own + _ONE_SENSE * (usual - own), np.float32)
+
+
+def nearness(vectors: Floats, exemplars: Floats) -> Floats:
+    cosines: Floats = vectors @ exemplars.T
+    cosines -= 1
+    cosines *= _NEARNESS
+    np.exp(cosines, out=cosines)
+    return cosines
+
+
+@dataclass(frozen=True, slots=True)
 class Beliefs:
     anything: Floats  # for each candidate
     labels: Floats  # [candidates, labels], given that it is something
@@ -139,15 +181,13 @@ class Beliefs:
 @dataclass(frozen=True, slots=True)
 class Judge:
     labels: tuple[str, ...]
-    finding: Weights
-    hints: Floats
+    finding: Finding
     naming: Weights
     bias: Floats
-    answers: int = 0
     shift: float = 0  # Added to the log odds, it makes them agree with the answers to questions drawn at random.
 
     def believe(self, sheet: Sheet) -> Beliefs:
-        anything = expit(self.finding.of(sheet)[:, 0] + sheet.hints @ self.hints + sheet.prior)
+        anything = expit(self.finding.of(sheet))
         labels = softmax(sheet.leanings, axis=1)
         rows = np.flatnonzero(anything > FAINT)
         logits = self.naming.of(sheet, rows) + self.bias + sheet.leanings[rows]

@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from obie.domain.committee import Committee, Tally
-from obie.domain.judges import Judge, Sheet, Weights
+from obie.domain.judges import Finding, Judge, Sheet, Weights
 from obie.domain.learned import InducedRule
 from obie.domain.network import Inputs, Network, Scaler
 
 T = TypeVar("T")
-_PARTS = (Committee, Tally, Network, Scaler, InducedRule, Judge, Weights, Sheet, Inputs)
+_PARTS = (Committee, Tally, Network, Scaler, InducedRule, Judge, Finding, Weights, Sheet, Inputs)
 
 
 def dump(record: object) -> bytes:

@@ -14,6 +14,7 @@ from obie.extraction.chart import Chart, Proposal
 from obie.extraction.features import Features
 from obie.extraction.name_finder import NAME_KINDS
 from obie.language.clauses import dependents
+from obie.language.dictionary import is_everyday_word
 from obie.language.parse import Parse, Tokens
 from obie.language.phrases import NOUNS, appositives, phrase_of
 from obie.language.realis import stance_of
@@ -230,8 +231,19 @@ def _form(parse: Parse, span: Tokens) -> list[bool]:
         parse.words[stop : stop + 1] == ["-"],
         parse.pos[first] in ("DET", "NUM"),
         stop - first == 1,
+        # A domain's terms tend to be rare words, and to take in the rare words beside them.
+        *(
+            token is not None and token < len(parse) and _is_rare(parse, token)
+            for token in (first, stop - 1, before, stop)
+        ),
         parse.deps[head] in ("conj", "appos") or bool(dependents(parse, head, "conj")),
     ]
+
+
+def _is_rare(parse: Parse, token: int) -> bool:
+    return parse.words[token].isalpha() and not (
+        is_everyday_word(parse.lowers[token]) or is_everyday_word(parse.lemmas[token])
+    )
 
 
 def _describing(parse: Parse, span: Tokens, nouns: Mapping[int, int]) -> tuple[list[int], list[int]]:

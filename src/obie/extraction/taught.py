@@ -21,7 +21,7 @@ from obie.extraction.relations import stating
 from obie.extraction.sheets import Names, mention_sheet, trigger_sheet
 from obie.language.parse import Tokens
 
-THRESHOLDS = {MENTION: 0.35, TRIGGER: 0.3, FILLER: 0.25, RELATION: 0.35}
+THRESHOLDS = {MENTION: 0.35, TRIGGER: 0.15, FILLER: 0.1, RELATION: 0.35}
 _SURE_OF_CLASS = 0.3  # Below this, a mention gets the nearest ancestor that has twice as much.
 
 
@@ -103,8 +103,9 @@ class TaughtReading:
         for row, run in enumerate(sheet.runs.tolist() if chart.watched else ()):
             tokens, best = (min(run), max(run)), int(beliefs.labels[row].argmax())
             if tokens == chart.watched or (chart.watches(tokens) and beliefs.anything[row] > 0.1):
-                chances = f"{beliefs.anything[row]:.2f} to be one (it takes {THRESHOLDS[task]}), and then {judge.labels[best]}"
-                chart.note(tokens, f"the taught {task} classifier gives it {chances} {beliefs.labels[row, best]:.2f}.")
+                named = f"{judge.labels[best]} {beliefs.labels[row, best]:.2f}"
+                chances = f"{beliefs.anything[row]:.2f} to be one (it takes {THRESHOLDS[task]})"
+                chart.note(tokens, f"the taught {task} classifier gives it {chances}, and then {named}.")
         return beliefs
 
     def _accepted(self, chart: Chart, task: str, sheet: Sheet) -> Iterator[tuple[int, Proposal]]:

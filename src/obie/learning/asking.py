@@ -8,18 +8,18 @@ import numpy as np
 
 from obie.domain.judges import Beliefs, best_apart
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER
-from obie.domain.network import Floats, Rows
 from obie.domain.verdicts import Passed
 from obie.extraction.link_sheets import event_near
 from obie.learning.induction import pattern_text
 from obie.learning.questions import Question, RuleQuestion, SpanQuestion
 from obie.learning.study import Study
+from obie.learning.worth import Flags, doubts, worth
 
 # Roles and relations hang on triggers and mentions, so those get more of her time.
-SHARES = {MENTION: 1.0, TRIGGER: 5.0, FILLER: 1.0, RELATION: 0.5}
-TUNE = dict(random=15, rule=25, density=0.3, spread=0.7, frequency=0.15, repeat=0.3, lean=0.0)
+_SHARES = {MENTION: 1.0, TRIGGER: 12.0, FILLER: 1.0, RELATION: 0.12}
+_RANDOM_INTERVAL, _RULE_INTERVAL = 15, 60  # questions of one task
+_WORTH_ASKING, _LEAST_WORTH = 0.1, 0.001
 _PAIRING_INTERVAL = 25  # answers about mentions
-_SHORTLIST, _SAMPLE = 1500, 500
 
 
 class Asker:
@@ -35,90 +35,57 @@ class Asker:
         self.wanted = {
             task: np.array([not wanted or label in wanted for label in study.pool.labels[task]]) for task in study.tasks
         }
-        self.focus = focus
+        self.shares = dict(_SHARES)
+        # People, organisations and places are found well from the start, so relations between them need not wait.
+        ends = [ontology.properties[name] for name in study.pool.labels.get(RELATION, ())]
+        if all(ontology.kinds(name) for term in ends for name in (*term.domain, *term.range)):
+            self.shares[RELATION] = 1.5
         self.paired_at: int | None = None
 
     def next(self) -> Question | None:
         """The task that has had least of its share goes next. Each "unsure" in a row doubles its wait."""
         history, passed = self.study.said.history, self.study.said.passed
         spent: dict[str, float] = dict.fromkeys(self.wanted, 0.0)
-        doubts: Counter[str] = Counter()
+        unsure: Counter[str] = Counter()
         for task, was_unsure in history:
-            doubts[task] = doubts[task] + 1 if was_unsure else 0
-            spent[task] = spent.get(task, 0) + 2 ** doubts[task]
+            unsure[task] = unsure[task] + 1 if was_unsure else 0
+            spent[task] = spent.get(task, 0) + 2 ** unsure[task]
         counts = Counter(task for task, _ in history)
         # Relations wait until something is known of their ends.
-        order = sorted(self.wanted, key=lambda task: (spent[task] + 1 + 10 * (task == RELATION)) / SHARES[task])
+        order = sorted(self.wanted, key=lambda task: (spent[task] + 1 + 10 * (task == RELATION)) / self.shares[task])
+        fallback = None
         for task in (task for task in order if self.wanted[task].any()):
             if task == RELATION and self.paired_at != counts[MENTION] // _PAIRING_INTERVAL:
                 self.paired_at = counts[MENTION] // _PAIRING_INTERVAL
                 self.study.pair_mentions()
-            if task in self.study.apprentices and (question := self._of_task(task, counts[task], set(passed))):
-                return question
-        return None
+            if task in self.study.apprentices:
+                question, value = self._of_task(task, counts[task] + 1, set(passed))
+                if value >= _WORTH_ASKING:
+                    return question
+                fallback = fallback or question  # A task with little left to learn gives up its turn.
+        return fallback
 
-    def _of_task(self, task: str, count: int, passed: set[Passed]) -> Question | None:
-        sheet, beliefs, answered = (
-            self.study.apprentices[task].sheet,
-            self.study.beliefs(task),
-            self.study.answered(task),
-        )
-        is_open = np.ones(len(sheet), bool)
-        seen = []
-        for section, run, verdict in answered:
-            row = self.study.apprentices[task].row_of(section, run)
-            is_open[sheet.overlapping(section, run) if len(run) == 2 else [] if row is None else [row]] = False
-            if row is not None:
-                seen.append(row)
-                is_open[sheet.terms == sheet.terms[row]] &= not verdict.everywhere
-        if count % TUNE["rule"] == TUNE["rule"] - 1 and (rule := self._rule(task, beliefs, is_open, passed)):
-            return rule
-        is_drawn = count % TUNE["random"] == TUNE["random"] - 1
-        worth = self._worth(task, beliefs, is_open, np.array(seen, np.intp))
+    def _of_task(self, task: str, number: int, passed: set[Passed]) -> tuple[Question | None, float]:
+        sheet, beliefs, wanted = self.study.apprentices[task].sheet, self.study.beliefs(task), self.wanted[task]
+        is_open, rows = np.ones(len(sheet), bool), []
+        for section, run, verdict in self.study.answered(task):
+            is_open[sheet.overlapping(section, run) if len(run) == 2 else []] = False
+            if (row := sheet.row_of(section, run)) is not None:
+                rows.append(row)
+                is_open[sheet.terms == sheet.terms[row] if verdict.everywhere else row] = False
+        if number % _RULE_INTERVAL == 0 and (rule := self._rule(task, beliefs, is_open, passed)):
+            return rule, 1
+        is_likely = is_open & (beliefs.anything * beliefs.labels[:, wanted].sum(axis=1) > 0.25)
+        is_drawn, seen = number % _RANDOM_INTERVAL == 0 and bool(is_likely.any()), np.array(rows, np.intp)
         if is_drawn:
-            worth = np.random.default_rng(count).random(len(sheet), np.float32) * is_open * (self._belief(task, beliefs) > 0.25)
-        for row in np.argsort(-worth)[: len(passed) + 1].tolist():
-            question = self._question(task, row, beliefs, is_drawn)
-            if worth[row] > 1e-3 and (task, question.document.id, *question.spans[0]) not in passed:
-                return question
-        return self._of_task(task, count + 1, passed) if is_drawn else None
-
-    def _belief(self, task: str, beliefs: Beliefs) -> Floats:
-        """That each candidate is one of the wanted labels."""
-        belief: Floats = beliefs.anything * beliefs.labels[:, self.wanted[task]].sum(axis=1)
-        return belief
-
-    def _worth(self, task: str, beliefs: Beliefs, is_open: np.ndarray, seen: Rows) -> Floats:
-        """High where two readings are close, where many doubtful candidates are alike, and far from earlier questions.
-
-        A likely miss is as doubtful as a likely mistake, so both are looked for.
-        """
-        sheet = self.study.apprentices[task].sheet
-        joint = beliefs.anything[:, None] * beliefs.labels
-        if self.focus:
-            joint = np.column_stack(
-                [joint[:, self.wanted[task]], joint[:, ~self.wanted[task]].sum(axis=1) + 1 - beliefs.anything]
-            )
+            values = np.random.default_rng(number).random(len(sheet), np.float32) * is_likely
         else:
-            joint = np.column_stack([joint, 1 - beliefs.anything])
-        second, best = np.partition(joint, -2, axis=1)[:, -2:].T
-        doubt = (1 - best + second) * is_open * beliefs.anything ** TUNE["lean"]
-        rows = np.argsort(-doubt)[:_SHORTLIST]
-        view = 2 if task == RELATION else 0
-        vectors = sheet.dense(rows)[:, view]
-        step = max(len(rows) // _SAMPLE, 1)
-        density = np.maximum(vectors @ vectors[::step].T - 0.2, 0) ** 2 @ doubt[rows[::step]]
-        nearest = np.maximum(vectors @ sheet.dense(seen)[:, view].T, 0).max(axis=1) if len(seen) else 0
-        terms, groups, counts = np.unique(sheet.terms, return_inverse=True, return_counts=True)
-        repeats = np.bincount(groups[seen], minlength=len(terms))[groups[rows]]
-        worth = np.zeros(len(sheet), np.float32)
-        worth[rows] = (
-            doubt[rows]
-            * (density / (density.mean() + 1e-9) + 1e-3) ** TUNE["density"]
-            * (1 - TUNE["spread"] * nearest**2)
-        )
-        worth[rows] *= (1 + TUNE["frequency"] * np.log(counts[groups[rows]])) * TUNE["repeat"] ** repeats
-        return worth
+            values = worth(task, sheet, doubts(task, sheet, beliefs, wanted, seen) * is_open, seen)
+        for row in np.argsort(-values)[: len(passed) + 1].tolist():
+            question = self._question(task, row, beliefs, is_drawn)
+            if values[row] > _LEAST_WORTH and (task, question.document.id, *question.spans[0]) not in passed:
+                return question, float(values[row])
+        return None, 0
 
     def _question(
         self, task: str, row: int, beliefs: Beliefs, is_drawn: bool = False, label: str | None = None
@@ -136,7 +103,7 @@ class Asker:
         expected = float(beliefs.anything[row]) if is_drawn else None
         return SpanQuestion(task, document, tuple((s.start, s.end) for s in spans), label, sentence, event, expected)
 
-    def _rule(self, task: str, beliefs: Beliefs, is_open: np.ndarray, passed: set[Passed]) -> RuleQuestion | None:
+    def _rule(self, task: str, beliefs: Beliefs, is_open: Flags, passed: set[Passed]) -> RuleQuestion | None:
         """The pattern whose matches are mostly believed to be one thing, and hold the most doubt between them."""
         if task not in (MENTION, FILLER):
             return None

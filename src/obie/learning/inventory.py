@@ -46,7 +46,8 @@ def take_inventory(domain: Domain, study: Study | None, *, weigh: bool) -> Inven
         for term, row in zip(committee.tallies[TERM].cues, committee.tallies[TERM].counts, strict=True):
             if best := int(row.argmax()):
                 counts[committee.labels[best]][term] += round(float(row[best]))
-    for (task, *_), (text, label) in sorted(results_in_pool(study, domain.taught).items()) if study else ():
+    results = results_in_pool(study, domain.taught) if study else {}
+    for (task, *_), (text, label) in sorted(results.items()):
         if task in (MENTION, TRIGGER):
             counts[label][text] += 1
     denials = [verdict for verdict in domain.verdicts if not verdict.label and verdict.task in (MENTION, TRIGGER)]
@@ -54,7 +55,7 @@ def take_inventory(domain: Domain, study: Study | None, *, weigh: bool) -> Inven
     terms = {
         label: [term for term, _ in counts[label].most_common() if term.lower() not in off] for label in sorted(counts)
     }
+    known = {(task, term.lower()) for (task, *_), (term, _) in results.items()}
+    denied = {v.spans[0].quote for v in denials if v.everywhere or (v.task, v.spans[0].quote.lower()) in known}
     gains = study.gains() if study and weigh else {}
-    return Inventory(
-        terms, sorted({v.spans[0].quote for v in denials}), (*domain.taught.rules, *domain.learned.rules), gains
-    )
+    return Inventory(terms, sorted(denied), (*domain.taught.rules, *domain.learned.rules), gains)

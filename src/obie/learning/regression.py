@@ -11,10 +11,12 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, softmax
 
-from obie.domain.judges import ENCODER, GENERAL, IMPOSSIBLE, SENTENCE, WORD_MEMBERS, Sheet, Weights
+from obie.domain.judges import ENCODER, GENERAL, IMPOSSIBLE, SENTENCE, WORD_MEMBERS, Finding, Sheet, Weights, nearness
 from obie.domain.network import Floats, Rows
 
 Array = NDArray[np.float64]
+_BIAS = 0.75  # the variance of a label's bias
+_EXEMPLARS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +25,8 @@ class Scales:
 
     views: tuple[float, ...]
     words: float
-    hints: float = 1
+    hints: float = 1.5
+    likeness: float = 4
     own_views: int = 3  # The first views are of the candidate itself; the rest are of its sentence.
 
 
@@ -36,13 +39,18 @@ class Lessons:
     weights: Floats
 
 
-def fit_finding(
-    sheet: Sheet, lessons: Lessons, scales: Scales, without: Collection[str | int] = ()
-) -> tuple[Weights, Floats]:
+def fit_finding(sheet: Sheet, lessons: Lessons, scales: Scales, without: Collection[str | int] = ()) -> Finding:
     """`without` names members, or the codes of features, that have no vote."""
     dense, words, view_scales, word_scales, columns = _design(sheet, lessons.rows, scales, without)
     hint_scale = np.float32(scales.hints * (GENERAL not in without))
-    dense = np.hstack([dense, sheet.hints[lessons.rows] * hint_scale])
+    exemplars = sheet.own[
+        lessons.rows[
+            np.argsort(-lessons.weights - lessons.targets * (lessons.weights > 0.1), kind="stable")[:_EXEMPLARS]
+        ]
+    ]
+    basis = (_basis(nearness(exemplars, exemplars))[0] * scales.likeness * (ENCODER not in without)).astype(np.float32)
+    parts = [dense, sheet.hints[lessons.rows] * hint_scale, nearness(sheet.own[lessons.rows], exemplars) @ basis]
+    dense = np.hstack(parts)
     width, prior = dense.shape[1], sheet.prior[lessons.rows]
 
     def loss(flat: Array) -> tuple[float, Array]:
@@ -52,11 +60,11 @@ def fit_finding(
         total = lessons.weights @ (np.logaddexp(0, logits) - lessons.targets * logits)
         return float(total), np.concatenate([error @ dense, words.T @ error])
 
-    point, hints = _minimum(loss, width + len(columns)), sheet.hints.shape[1]
-    views = point[: width - hints].reshape(len(view_scales), -1, 1) * view_scales[:, None, None]
-    return Weights(views, sheet.vocabulary[columns], (point[width:] * word_scales)[:, None]), point[
-        width - hints : width
-    ] * hint_scale
+    point = _minimum(loss, width + len(columns))
+    views, hints, likeness, on_words = np.split(point, np.cumsum([part.shape[1] for part in parts]))
+    views = views.reshape(len(view_scales), -1, 1) * view_scales[:, None, None]
+    weights = Weights(views, sheet.vocabulary[columns], (on_words * word_scales)[:, None])
+    return Finding(weights, hints * hint_scale, exemplars, basis @ likeness)
 
 
 def fit_naming(
@@ -81,9 +89,7 @@ def fit_naming(
     # What a seed or a cue already explains should still teach, so the leanings count for half here.
     leanings = np.vstack([sheet.leanings[lessons.rows] * 0.5 * (GENERAL not in without), np.zeros((count, labels))])
     leanings = np.where(allowed, np.maximum(leanings, -5), leanings)
-    values, vectors = np.linalg.eigh((dense @ dense.T + (words @ words.T).toarray() + _BIAS).astype(float))
-    basis = vectors[:, values > 1e-4] / np.sqrt(values[values > 1e-4])
-    spanned = basis * values[values > 1e-4]
+    basis, spanned = _basis(dense @ dense.T + (words @ words.T).toarray() + _BIAS)
 
     def loss(flat: Array) -> tuple[float, Array]:
         logs = log_softmax(spanned @ flat.reshape(-1, labels) @ kinship + leanings, axis=1)
@@ -96,7 +102,11 @@ def fit_naming(
     return Weights(views, sheet.vocabulary[columns], (words.T @ dual) * word_scales[:, None]), _BIAS * dual.sum(axis=0)
 
 
-_BIAS = 0.75
+def _basis(products: Floats) -> tuple[Array, Array]:
+    """From examples' inner products: what turns those into coordinates in their span, and their own coordinates."""
+    values, vectors = np.linalg.eigh(products.astype(float))
+    kept = values > 1e-3
+    return vectors[:, kept] / np.sqrt(values[kept]), vectors[:, kept] * np.sqrt(values[kept])
 
 
 def _design(

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 
 from obie.annotations import Document
@@ -16,10 +17,10 @@ from obie.extraction.features import Features, table_size
 from obie.extraction.link_sheets import relation_sheet
 from obie.extraction.taught import THRESHOLDS
 from obie.language.analysis import Analysis
-from obie.learning.bootstrapping import SETTINGS, Apprentice
+from obie.learning.apprentice import Apprentice, Located
+from obie.learning.bootstrapping import Named
 from obie.learning.pool import Pool
 
-Located = tuple[int, tuple[int, ...], Verdict]
 _FEWEST_TO_WEIGH = 20
 _MOST_PAIRS = 2500
 _FEWEST_ANSWERS = 5  # Triggers, roles and relations are judged only after so many; seeds alone tell too little of them.
@@ -53,10 +54,11 @@ class Study:
             place for v in self.said.verdicts if v.task == task and v.label in labels and (place := self._locate(v))
         ]
 
-    def judge(self, task: str, *, rounds: int = 0) -> tuple[Judge, list[InducedRule]]:
+    def judge(self, task: str, *, bootstrap: bool = False) -> tuple[Judge, list[InducedRule]]:
         rulings = [ruling for ruling in self.said.rulings if ruling.task == task]
+        verdicts = [*(self._confirmed_ends() if task == MENTION else ()), *self.answered(task)]
         implied = self._implied_mentions() if task == MENTION else None
-        return self.apprentices[task].learn(self.answered(task), rulings, implied=implied, rounds=rounds)
+        return self.apprentices[task].learn(verdicts, rulings, implied=implied, bootstrap=bootstrap)
 
     def beliefs(self, task: str) -> Beliefs:
         return self.judge(task)[0].believe(self.apprentices[task].sheet)
@@ -106,7 +108,7 @@ class Study:
         ]
         if RELATION in ready:
             self.pair_mentions()
-        learned = {task: self.judge(task, rounds=int(SETTINGS["rounds"])) for task in ready if task in self.apprentices}
+        learned = {task: self.judge(task, bootstrap=True) for task in ready if task in self.apprentices}
         return Taught(
             self.encoder,
             self.pool.scaler if learned else None,
@@ -143,11 +145,24 @@ class Study:
         )
         return next(((number, run, verdict) for number, run in runs if run), None)
 
-    def _implied_mentions(self) -> Mapping[int, Collection[str]]:
+    def _confirmed_ends(self) -> Iterator[Located]:
+        """A relation that holds shows where its ends are and, if it allows one class there, what they are."""
+        for number, run, verdict in self.answered(RELATION) if RELATION in self.pool.labels else ():
+            term = self.ontology.properties.get(verdict.label or "")
+            for end, classes in ((run[:2], term.domain), (run[2:], term.range)) if term else ():
+                if (
+                    len(classes) == 1
+                    and classes[0] in self.pool.labels[MENTION]
+                    and not self.ontology.children[classes[0]]
+                ):
+                    yield number, end, replace(verdict, task=MENTION, label=classes[0], expected=None)
+
+    def _implied_mentions(self) -> Named:
         """A role's filler is of the role's range, which reaches classes that have no seeds."""
-        implied = {}
+        implied: Named = {}
         for number, run, verdict in self.answered(FILLER) if FILLER in self.pool.labels else ():
-            if verdict.label and (row := self.apprentices[MENTION].row_of(number, run)) is not None:
+            if verdict.label and (row := self.pool.sheets[MENTION].row_of(number, run)) is not None:
                 range_ = self.ontology.range_of(verdict.label, verdict.event)
-                implied[row] = [label for label in self.pool.labels[MENTION] if self.ontology.is_a(label, *range_)]
+                if classes := [label for label in self.pool.labels[MENTION] if self.ontology.is_a(label, *range_)]:
+                    implied[row] = classes, 0.5
         return implied

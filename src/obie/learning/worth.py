@@ -1,0 +1,46 @@
+"""How much an answer about each candidate should teach."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from obie.domain.judges import Beliefs, Sheet, unit
+from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER
+from obie.domain.network import Floats, Rows
+
+Flags = NDArray[np.bool_]
+_SHORTLIST, _SAMPLE = 1500, 500
+# Triggers and fillers are needles in hay: there a likely one teaches more, and so does one with many like it.
+_LEANING = {MENTION: 0.0, TRIGGER: 0.5, FILLER: 0.5, RELATION: 0.0}
+_DENSITY = {MENTION: 0.1, TRIGGER: 0.7, FILLER: 0.3, RELATION: 0.3}
+
+
+def doubts(task: str, sheet: Sheet, beliefs: Beliefs, wanted: Flags, seen: Rows) -> Floats:
+    """Near 1 where the two best readings are close, be that a likely miss or a likely mistake."""
+    joint = beliefs.anything[:, None] * beliefs.labels[:, wanted]
+    second, best = np.partition(np.column_stack([joint, 1 - joint.sum(axis=1)]), -2, axis=1)[:, -2:].T
+    doubt: Floats = (1 - best + second) * beliefs.anything ** _LEANING[task]
+    # A seed where it is least like itself may be in another sense: a "mine" that is a pit.
+    rows = np.flatnonzero(sheet.seeded >= 0)
+    usual = np.zeros((len(wanted), sheet.own.shape[1]), np.float32)
+    np.add.at(usual, sheet.seeded[rows], sheet.own[rows])
+    oddness = 1 - (sheet.own[rows] * unit(usual)[sheet.seeded[rows]]).sum(axis=1)
+    is_unchecked = wanted[sheet.seeded[rows]] & ~np.isin(sheet.terms[rows], sheet.terms[seen])
+    doubt[rows] = np.maximum(doubt[rows], np.minimum(3 * oddness, 0.7) * is_unchecked)
+    return doubt
+
+
+def worth(task: str, sheet: Sheet, doubt: Floats, seen: Rows) -> Floats:
+    """Doubt counts for more where many doubtful candidates are alike, and for less near earlier questions."""
+    rows = np.argsort(-doubt)[:_SHORTLIST]
+    view, step = 2 if task == RELATION else 0, max(len(rows) // _SAMPLE, 1)  # Pairs differ by what is between them.
+    vectors = sheet.dense(rows)[:, view]
+    density = np.maximum(vectors @ vectors[::step].T - 0.2, 0) ** 2 @ doubt[rows[::step]]
+    nearest = np.maximum(vectors @ sheet.dense(seen)[:, view].T, 0).max(axis=1) if len(seen) else 0
+    terms, groups, counts = np.unique(sheet.terms, return_inverse=True, return_counts=True)
+    repeats = np.bincount(groups[seen], minlength=len(terms))[groups[rows]]
+    typical = (density / (density.mean() + 1e-9) + 1e-3) ** _DENSITY[task] * (1 + 0.15 * np.log(counts[groups[rows]]))
+    worths = np.zeros(len(sheet), np.float32)
+    worths[rows] = doubt[rows] * typical * (1 - 0.7 * nearest**2) * 0.3**repeats
+    return worths
