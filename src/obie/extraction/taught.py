@@ -21,7 +21,7 @@ from obie.extraction.relations import stating
 from obie.extraction.sheets import Names, mention_sheet, trigger_sheet
 from obie.language.parse import Tokens
 
-THRESHOLDS = {MENTION: 0.35, TRIGGER: 0.15, FILLER: 0.1, RELATION: 0.35}
+THRESHOLDS = {MENTION: 0.35, TRIGGER: 0.15, FILLER: 0.125, RELATION: 0.38}
 _SURE_OF_CLASS = 0.3  # Below this, a mention gets the nearest ancestor that has twice as much.
 
 
@@ -60,7 +60,7 @@ class TaughtReading:
 
     def add_relations(self, chart: Chart) -> None:
         mentions = [(tokens, found.type) for tokens, found in chart.mentions.items() if found.type]
-        sheet = relation_sheet(self.features, mentions, self.taught.judges[RELATION].labels, chart.ontology)
+        sheet = relation_sheet(self.features, mentions, self.taught.judges[RELATION].labels, chart.domain)
         for row, found in self._accepted(chart, RELATION, sheet):
             first, stop, other_first, other_stop = sheet.runs[row].tolist()
             subject, object_ = (first, stop), (other_first, other_stop)

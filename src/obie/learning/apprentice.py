@@ -26,7 +26,7 @@ _FINDING = {
     MENTION: Scales((3.0, 1.5, 1.5, 0.9, 0.9, 0), 0.7),
     TRIGGER: Scales((2.0, 1.0, 1.0, 0.7, 0.7, 1.0), 0.4),
     FILLER: Scales((1.5, 0.5, 1.0, 1.0, 1.0, 1.0), 0.3),
-    RELATION: Scales((1.0, 1.0, 2.0, 1.5), 0.6, likeness=2, own_views=2),
+    RELATION: Scales((1.5, 1.5, 2.0, 1.5), 0.5, likeness=1, own_views=2),
 }
 _NAMING = {
     MENTION: Scales((3.9, 1.9, 1.9, 1.2, 1.2, 1.2), 0.45),

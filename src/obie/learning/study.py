@@ -70,14 +70,14 @@ class Study:
         for row in best_apart(sheet, beliefs.anything, THRESHOLDS[MENTION]).tolist():
             first, stop = sheet.runs[row].tolist()
             mentions.setdefault(int(sheet.sections[row]), {})[first, stop] = labels[int(beliefs.labels[row].argmax())]
-        asked: dict[int, list[tuple[Typed, Typed, str]]] = {}
+        asked: dict[int, list[tuple[Typed, Typed]]] = {}
         for number, run, verdict in self.answered(RELATION):
             term = self.ontology.properties[verdict.label or self.pool.labels[RELATION][0]]
             one, other = (
                 (tokens, mentions.get(number, {}).get(tokens) or (*classes, *labels)[0])
                 for tokens, classes in (((run[0], run[1]), term.domain), ((run[2], run[3]), term.range))
             )
-            asked.setdefault(number, []).append((one, other, ""))
+            asked.setdefault(number, []).append((one, other))
         parts: dict[int, Sheet] = {}
         size = 0
         for number in sorted(mentions.keys() | asked.keys(), key=lambda n: (n not in asked, feature_code(str(n)))):
@@ -86,7 +86,7 @@ class Study:
                 features = Features(analysis, self.pool.table[row : row + table_size(analysis.parse)], feature_code)
                 found = mentions.get(number, {}).items()
                 parts[number] = relation_sheet(
-                    features, found, self.pool.labels[RELATION], self.ontology, asked.get(number, ())
+                    features, found, self.pool.labels[RELATION], self.domain, asked.get(number, ())
                 )
                 size += len(parts[number])
         self.apprentices.pop(RELATION, None)
