@@ -226,6 +226,29 @@ def test_removing_a_document_erases_the_answers_about_it(project):
     assert project.domain.verdicts == ()
 
 
+@pytest.mark.parametrize("text", ["", "a", "Oh!", "cocaine"])
+def test_the_least_of_documents_can_be_read_with_seeds(make_project, text):
+    project = make_project(ONTOLOGY, seeds={"Drug": ["cocaine"]})
+    project.add(Document("a", text))
+    assert [typed(found) for found in project.facts()] == [[("cocaine", "Drug")] * (text == "cocaine")]
+
+
+def test_taught_judges_read_any_text(taught):
+    @given(st.lists(st.sampled_from(["seized", "Ann Lee", "a", "gun", ".", "\n\n", "-", "owns", "😀"]), max_size=6))
+    def check(words):
+        found = taught.extract_text(text := " ".join(words))
+        assert all(text[m.span.start : m.span.end] == m.span.text for m in found.mentions)
+
+    check()
+
+
+def test_teaching_starts_from_the_ontology_alone(make_project):
+    project = make_project(ONTOLOGY)
+    project.add(*reports())
+    teach(project, 25, "Drug")
+    assert ("heroin", "Drug") in typed(project.extract_text("The farmer sold heroin."))
+
+
 def test_sorted_texts_rank_patterns_and_an_approved_one_fills_its_role(make_project):
     project = make_project(ONTOLOGY)
     relevant = [

@@ -73,7 +73,9 @@ class Round:
 def teaching_round(study: Study, answers: Answers, focus: str | None, taught_now: Callable[[], Taught]) -> Round:
     asker, start, threads = Asker(study, focus), answers.read(study.ontology), ThreadpoolController()
     if not any(wanted.any() for wanted in asker.wanted.values()):
-        raise ObieError(f"There is nothing to ask about {focus or 'this ontology'}: labelled documents have taught it.")
+        raise ObieError(
+            f"There is nothing to ask about {focus or 'this ontology'}: labels have taught it, or nothing fits."
+        )
 
     def choose() -> Question | None:
         study.said = answers.read(study.ontology)

@@ -15,14 +15,12 @@ from obie.extraction.candidates import Typed, filler_spans, fitting_relations, r
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.features import Features
 from obie.extraction.name_finder import NAME_KINDS
-from obie.extraction.sheets import Names, make_sheet
+from obie.extraction.sheets import NO_NAME, Names, make_sheet
 from obie.language.analysis import Analysis
 from obie.language.clauses import OBJECT, SUBJECT
 from obie.language.phrases import phrase_of
 from obie.language.realis import stance_of
 from obie.ontology import Ontology
-
-_NO_NAME = np.zeros(len(NAME_KINDS), np.float32)
 
 
 def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence[str]) -> Sheet:
@@ -43,7 +41,7 @@ def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence
             for kind in NAME_KINDS
         ]
     )
-    kinds = np.array([names.get(span, _NO_NAME) for span in spans], np.float32).reshape(-1, len(NAME_KINDS))
+    kinds = np.array([names.get(span, NO_NAME) for span in spans], np.float32).reshape(-1, len(NAME_KINDS))
     leanings, hints = 2 * (kinds @ suits).astype(np.float32), []
     for row, span in enumerate(spans):
         head, sentence = parse.head_of(span), parse.sentence_of(span[0])

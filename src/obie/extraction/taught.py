@@ -16,9 +16,11 @@ from obie.extraction.chart import Chart, Proposal
 from obie.extraction.features import Features, make_table, places_of
 from obie.extraction.fillers import choose_fillers
 from obie.extraction.link_sheets import event_near, filler_sheet, relation_sheet
+from obie.extraction.mention_sheets import mention_sheet
 from obie.extraction.name_finder import likely_names
 from obie.extraction.relations import stating
-from obie.extraction.sheets import Names, mention_sheet, trigger_sheet
+from obie.extraction.sheets import Names
+from obie.extraction.trigger_sheets import trigger_sheet
 from obie.language.parse import Tokens
 
 THRESHOLDS = {MENTION: 0.35, TRIGGER: 0.15, FILLER: 0.125, RELATION: 0.38}

@@ -19,9 +19,11 @@ from obie.extraction.candidates import Typed
 from obie.extraction.chart import Chart
 from obie.extraction.features import Features, make_table
 from obie.extraction.link_sheets import filler_sheet
+from obie.extraction.mention_sheets import given_mentions, mention_sheet
 from obie.extraction.name_finder import NAME_KINDS, likely_names
 from obie.extraction.pipeline import first_chart
-from obie.extraction.sheets import Names, given_mentions, mention_sheet, trigger_sheet
+from obie.extraction.sheets import Names
+from obie.extraction.trigger_sheets import trigger_sheet
 from obie.language.analysis import Analysis
 from obie.progress import Progress, tracked
 

@@ -25,8 +25,8 @@ class Documents:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def __len__(self) -> int:
-        return int(self._database.execute("SELECT count(*) FROM documents").fetchone()[0])
+    def have_words(self) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM documents WHERE text GLOB '*[A-Za-z]*'").fetchone())
 
     def ids(self) -> list[str]:
         return [id_ for (id_,) in self._database.execute("SELECT id FROM documents ORDER BY id")]

@@ -51,7 +51,9 @@ class Domains:
         """The domain as things stand now, with a digest of all that it depends on."""
         (base_digest, base), said = self.base(), self.answers.read(self.ontology())
         has_seeds = any(entry.source == "seed" and not entry.is_trigger for entry in base.lexicon.entries)
-        is_teachable = (said.verdicts or (has_seeds and MENTION in teachable(base, ()))) and len(self._documents)
+        is_teachable = (
+            said.verdicts or (has_seeds and MENTION in teachable(base, ()))
+        ) and self._documents.have_words()
         digest = digest_of(
             base_digest, repr((said.verdicts, said.rulings)), self._documents.sample_digest() if is_teachable else ""
         )
