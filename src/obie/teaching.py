@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from threadpoolctl import ThreadpoolController
-
 from obie.domain.learned import InducedRule, Taught
+from obie.domain.network import one_thread
 from obie.faults import ObieError
 from obie.learning.asking import Asker
 from obie.learning.inventory import Results, results_in_pool
@@ -71,7 +70,7 @@ class Round:
 
 
 def teaching_round(study: Study, answers: Answers, focus: str | None, taught_now: Callable[[], Taught]) -> Round:
-    asker, start, threads = Asker(study, focus), answers.read(study.ontology), ThreadpoolController()
+    asker, start = Asker(study, focus), answers.read(study.ontology)
     if not any(wanted.any() for wanted in asker.wanted.values()):
         raise ObieError(
             f"There is nothing to ask about {focus or 'this ontology'}: labels have taught it, or nothing fits."
@@ -79,7 +78,7 @@ def teaching_round(study: Study, answers: Answers, focus: str | None, taught_now
 
     def choose() -> Question | None:
         study.said = answers.read(study.ontology)
-        with threads.limit(limits=1):  # The products are small, and threads would only wait on each other.
+        with one_thread():
             return asker.next()
 
     def sum_up(count: int) -> Summary:

@@ -5,9 +5,9 @@ It gives each candidate the log odds that it is anything, and then a logit for e
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,14 +100,22 @@ class Sheet:
         return unit(self.inputs.dense(rows).reshape(len(rows), self.scales.shape[1], -1))
 
     def overlapping(self, section: int, run: Sequence[int]) -> Rows:
-        first, stop = np.searchsorted(self.sections, (section, section + 1))
-        runs = self.runs[first:stop]
-        rows: Rows = first + np.flatnonzero((runs[:, 0] < run[1]) & (run[0] < runs[:, 1]))
-        return rows
+        return self._looked_up(section, tuple(run))[0]
 
     def row_of(self, section: int, run: Sequence[int]) -> int | None:
-        rows = self.overlapping(section, run)
-        return next((int(row) for row in rows[(self.runs[rows] == run).all(axis=1)]), None)
+        return self._looked_up(section, tuple(run))[1]
+
+    @cached_property
+    def _looked_up(self) -> Callable[[int, tuple[int, ...]], tuple[Rows, int | None]]:
+        """Every fit asks again about every answer so far."""
+
+        @cache
+        def look_up(section: int, run: tuple[int, ...]) -> tuple[Rows, int | None]:
+            first, stop = np.searchsorted(self.sections, np.array([section, section + 1], np.int32))
+            rows = first + np.flatnonzero((self.runs[first:stop, 0] < run[1]) & (run[0] < self.runs[first:stop, 1]))
+            return rows, next((int(row) for row in rows[(self.runs[rows] == run).all(axis=1)]), None)
+
+        return look_up
 
     def having(self, feature: str) -> Rows:
         column = np.searchsorted(self.vocabulary, code := feature_code(feature))

@@ -3,18 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cache
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import log_softmax
+from threadpoolctl import ThreadpoolController
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
 TABLE_SCALE = 24  # A table holds standard scores times this, in one byte each.
 _BATCH = 2048
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Our matrices are small: BLAS threads would spin more than they work, and their number would alter the sums."""
+    limit: AbstractContextManager[object] = _controller().limit(limits=1)
+    return limit
+
+
+@cache
+def _controller() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def plain_code(feature: str) -> int:

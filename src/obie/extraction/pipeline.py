@@ -8,6 +8,7 @@ from functools import cache
 
 from obie.annotations import Annotations, Document, Event, Mention, Relation, Span, Template, Time
 from obie.domain.learned import FILLER, MENTION, RELATION, TIME, TRIGGER, Domain, Taught
+from obie.domain.network import one_thread
 from obie.domain.rules import Rule
 from obie.extraction.answers import Placed, held_reports, hold_links, hold_spans, place_verdicts
 from obie.extraction.cascade import apply_rules
@@ -38,7 +39,8 @@ def extract(
     apposed: list[tuple[Mention, Mention]] = []
     ruled: set[Span] = set()
     for analysis in analyses:
-        chart, new_reports = _read(document, analysis, domain, watch)
+        with one_thread():
+            chart, new_reports = _read(document, analysis, domain, watch)
         new_mentions, new_events, new_relations = chart.found()
         mentions += new_mentions
         events += new_events

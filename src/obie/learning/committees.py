@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax, logsumexp
-from threadpoolctl import threadpool_limits
 
 from obie.domain.committee import JUDGE, NOTHING, Candidates, Committee, Tally, cast_votes
-from obie.domain.network import Floats, Inputs, Network, log_probabilities
+from obie.domain.network import Floats, Inputs, Network, log_probabilities, one_thread
 from obie.extraction.candidates import SPAN_MODEL
 from obie.learning.descent import Recipe, fit_network
 from obie.learning.lessons import Course, Lesson
@@ -54,7 +53,7 @@ def fit_folds(
         return network
 
     # One thread for each network is quicker than several for one, and gives the same result on any number of cores.
-    with threadpool_limits(1), ThreadPoolExecutor(min(FOLDS, os.cpu_count() or 1)) as threads:
+    with one_thread(), ThreadPoolExecutor(min(FOLDS, os.cpu_count() or 1)) as threads:
         return tuple(threads.map(fit, range(folds.max() + 1))), held_out
 
 

@@ -11,6 +11,7 @@ from obie.annotations import Document
 from obie.domain.learned import LEARNING_VERSION, MENTION, Domain, InducedRule, Learned, Taught, without_patterns
 from obie.domain.lexicon import build_lexicon
 from obie.domain.listing import list_rules
+from obie.domain.network import one_thread
 from obie.domain.rules import read_rules, rule_of
 from obie.domain.saving import dump, load
 from obie.extraction import EXTRACTION_VERSION
@@ -63,7 +64,8 @@ class Domains:
                 row = self._database.execute(
                     "SELECT content FROM learned WHERE digest = ?", (f"taught {digest}",)
                 ).fetchone()
-                taught = load(row[0], Taught) if row else self._keep(digest, self.study().taught())
+                with one_thread():
+                    taught = load(row[0], Taught) if row else self._keep(digest, self.study().taught())
             approved = tuple(rule_of(ruling) for ruling in said.rulings if ruling.event)
             self._current = (
                 digest,

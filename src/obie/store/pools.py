@@ -11,6 +11,7 @@ from zipfile import BadZipFile
 
 from obie.annotations import Document
 from obie.domain.learned import LEARNING_VERSION, Domain
+from obie.domain.network import one_thread
 from obie.domain.saving import dump, load
 from obie.domain.verdicts import Verdict
 from obie.faults import ObieError
@@ -61,7 +62,8 @@ def open_study(
         ]
         if not read:
             raise ObieError("The project has no documents to learn from. Use `obie add` first.")
-        pool = prepare_pool(read, labels, domain, analyses.encoder, analyses.of, progress)
+        with one_thread():
+            pool = prepare_pool(read, labels, domain, analyses.encoder, analyses.of, progress)
         cache_folder.mkdir(exist_ok=True)
         for old in cache_folder.glob("pool-*"):
             old.unlink(missing_ok=True)
