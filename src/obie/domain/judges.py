@@ -95,6 +95,21 @@ class Sheet:
         """The places of one term in one section have one number."""
         return np.unique(self.sections.astype(np.int64) << 32 | self.terms, return_inverse=True)[1]
 
+    def nearness_to(self, exemplars: Floats) -> list[Floats]:
+        """Each exemplar's nearness to every candidate. From one answer to the next, few exemplars are new."""
+        keys, known = [exemplar.tobytes() for exemplar in exemplars], self._nearness
+        new = [number for number, key in enumerate(keys) if key not in known]
+        known.update(
+            zip((keys[number] for number in new), map(np.copy, nearness(exemplars[new], self.own)), strict=True)
+        )
+        for key in known.keys() - keys:
+            del known[key]
+        return [known[key] for key in keys]
+
+    @cached_property
+    def _nearness(self) -> dict[bytes, Floats]:
+        return {}
+
     def dense(self, rows: Rows) -> Floats:
         """[rows, views, dimensions], each view a unit vector."""
         return unit(self.inputs.dense(rows).reshape(len(rows), self.scales.shape[1], -1))
@@ -166,7 +181,8 @@ class Finding:
 
     def of(self, sheet: Sheet) -> Floats:
         own = self.weights.of(sheet)[:, 0] + sheet.hints @ self.hints + sheet.prior
-        own += nearness(sheet.own, self.exemplars) @ self.likeness
+        for weight, near in zip(self.likeness, sheet.nearness_to(self.exemplars), strict=True):
+            own += weight * near
         # A term tends to keep one sense through a document.
         usual = (np.bincount(sheet.groups, own) / np.bincount(sheet.groups))[sheet.groups]
         return np.asarray(own + _ONE_SENSE * (usual - own), np.float32)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -61,8 +62,10 @@ class Apprentice:
         named = (implied or {}) | named
         off = {ruling.place for ruling in rulings if not ruling.label}
         muted: set[str | int] = {*without, *(feature_code(f"place={place}") for place in off)}
-        finding = fit_finding(self.sheet, self._finding_lessons(found), _FINDING[self.task], muted)
-        judge = Judge(self.labels, finding, *self._naming(named, muted), _shift(verdicts))
+        with ThreadPoolExecutor(1) as thread:  # She is waiting, and the two fits share nothing.
+            named_fit = thread.submit(self._naming, named, muted)
+            finding = fit_finding(self.sheet, self._finding_lessons(found), _FINDING[self.task], muted)
+        judge = Judge(self.labels, finding, *named_fit.result(), _shift(verdicts))
         if not bootstrap:
             return judge, []
         beliefs = judge.believe(self.sheet)
