@@ -66,13 +66,15 @@ def test_a_document_that_breaks_extraction_is_named_and_the_rest_finish(make_pro
 def test_only_what_is_out_of_date_is_read_and_nothing_is_parsed_twice(incidents, monkeypatch):
     incidents.add(Document("a", "They laid a mine."), Document("b", "It rained."))
     assert (incidents.update(), incidents.update()) == (2, 0)
-    monkeypatch.setattr(parser, "parse_text", None)
+    parsed, parse = [], parser.parse_text
+    monkeypatch.setattr(parser, "parse_text", lambda text, offset: parsed.append(text) or parse(text, offset=offset))
     incidents.seed("Bomb", "mine")
     assert typed(next(incidents.facts())) == [("mine", "Bomb")]
     incidents.seed("bomb", "mine", withdraw=True)
     assert typed(next(incidents.facts())) == []
     (incidents.folder / "rules.yaml").write_text("- {mention: Weapon, pattern: laid <x>}")
     assert typed(next(incidents.facts())) == [("mine", "Weapon")]
+    assert {"They laid a mine.", "It rained."}.isdisjoint(parsed)
 
 
 def test_seeds_of_a_renamed_class_are_named(make_project):
