@@ -31,7 +31,9 @@ def test_the_whole_job(obie, jsonl, tmp_path):
 
 
 def test_train_and_evaluate(obie, jsonl):
-    labels = jsonl([{"id": "a", "text": "Ana Reyes sang.", "mentions": [{"start": 0, "end": 9, "type": "Person"}]}])
+    labels = jsonl(
+        [{"id": "a", "text": "They met Maria Reyes.", "mentions": [{"start": 9, "end": 20, "type": "Person"}]}]
+    )
     obie("init", "core")
     assert "mention classifier" in obie("train", "core", labels).stderr
     done = obie("evaluate", "core", labels, "--json")
