@@ -191,6 +191,15 @@ def test_a_kind_that_gets_unsure_is_asked_less(project):
     assert 2 * kinds[15:].count("event") < kinds[:15].count("event")
 
 
+def test_a_kind_that_gets_unsure_does_not_take_over_when_the_others_have_little_left(project):
+    round_, unsure = project.teach(), 0
+    for _ in range(70):
+        question = round_.question().to_json()
+        unsure += question["kind"] != "mention"
+        round_.answer(truth(question) if question["kind"] == "mention" else {"answer": "unsure"})
+    assert unsure < 25
+
+
 def test_an_answer_holds_for_its_span_against_seeds_rules_and_edits(project):
     (project.folder / "rules.yaml").write_text("- {mention: Drug, tokens: cocaine}")
     document = Document("own", "She said that cocaine and flour were found in the old barn by the river.")

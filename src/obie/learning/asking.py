@@ -49,12 +49,14 @@ class Asker:
         unsure: Counter[str] = Counter()
         for task, was_unsure in history:
             unsure[task] = unsure[task] + 1 if was_unsure else 0
-            spent[task] = spent.get(task, 0) + 2 ** unsure[task]
+            spent[task] = spent.get(task, 0) + 2 ** min(unsure[task], 30)
         counts = Counter(task for task, _ in history)
         # Relations wait until something is known of their ends.
         order = sorted(self.wanted, key=lambda task: (spent[task] + 1 + 10 * (task == RELATION)) / self.shares[task])
         fallback = None
         for task in (task for task in order if self.wanted[task].any()):
+            if fallback and unsure[task]:
+                continue  # A kind that she cannot answer never takes another's turn.
             if task == RELATION and self.paired_at != counts[MENTION] // _PAIRING_INTERVAL:
                 self.paired_at = counts[MENTION] // _PAIRING_INTERVAL
                 self.study.pair_mentions()
