@@ -49,7 +49,7 @@ def _show_class(ontology: Ontology, seeds: Sequence[tuple[str, str]], name: str)
         "label": [term.label],
         "definition": [term.definition] * bool(term.definition),
         "synonyms": term.synonyms,
-        "is a": sorted(ontology.ancestors(name) - {name}, key=lambda other: (-ontology.depth(other), other)),
+        "is a": [other for other in ontology.lineage(name) if other != name],
         "subclasses": ontology.children[name],
         "part of": term.part_of,
         "disjoint with": term.disjoint_with,

@@ -119,7 +119,7 @@ def _reports(chart: Chart, spans: Sequence[Tokens], beliefs: Floats, overall: Fl
         by_type: dict[str, list[Filler]] = defaultdict(list)
         for choice in choices:
             filler = _filler(chart, [spans[row] for row in (choice.row, *choice.others)], choice)
-            possible = (*types[sentence], *filter(ontology.is_event, ontology.properties[filler.role].domain))
+            possible = (*types[sentence], *ontology.events_of(filler.role))
             by_type[next(name for name in possible if filler.role in ontology.roles(name))].append(filler)
         for name, fillers in by_type.items():
             yield Template(name, tuple(fillers), fillers[0].confidence, fillers[0].evidence)

@@ -42,8 +42,8 @@ def given_mentions(chart: Chart, names: Names) -> dict[Tokens, str]:
 
 def mention_sheet(chart: Chart, features: Features, names: Names, labels: Sequence[str], profile: Floats) -> Sheet:
     """`chart` holds what lexicons and rules find. `profile` says how well each kind of name suits each label."""
-    parse, given = chart.parse, given_mentions(chart, names)
-    spans = sorted({*names, *given, *phrases(parse), *_terms(parse)})
+    parse, given, whole = chart.parse, given_mentions(chart, names), phrases(chart.parse)
+    spans = sorted({*names, *given, *whole, *_terms(parse)})
     kinds = np.array([names.get(span, NO_NAME) for span in spans], np.float32).reshape(-1, len(NAME_KINDS))
     named = np.clip(kinds @ np.where(profile[:, :-1].max(axis=0) > 0.6, 1, 0.05), 1e-3, 0.97)
     in_name = np.zeros(len(parse))
@@ -51,7 +51,7 @@ def mention_sheet(chart: Chart, features: Features, names: Names, labels: Sequen
         in_name[first:stop] = np.maximum(in_name[first:stop], scores[:4].sum())
     numbers = {label: number for number, label in enumerate(labels)}
     seeded = np.array([numbers.get(given.get(span, ""), -1) for span in spans], np.intp)
-    parsed, whole = {(name.tokens) for name in chart.names}, phrases(parse)
+    parsed = {name.tokens for name in chart.names}
     flags = [
         [span in parsed, span in whole, span in chart.mentions, in_name[slice(*span)].mean(), *_form(parse, span)]
         for span in spans

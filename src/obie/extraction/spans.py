@@ -69,7 +69,7 @@ def most_specific(beliefs: Floats, committee: Committee, ontology: Ontology) -> 
     label = committee.labels[1 + int(beliefs[1:].argmax())]
     if (own := float(beliefs[1:].max())) >= committee.threshold:
         return label, own
-    line = sorted(ontology.ancestors(label), key=lambda a: (-ontology.depth(a), a)) if label in ontology.classes else []
+    line = ontology.lineage(label) if label in ontology.classes else []
     shares = ((ancestor, _belief_in(ancestor, beliefs, committee, ontology)) for ancestor in line)
     return next((share for share in shares if share[1] >= max(committee.threshold, _LOWEST_CONFIDENCE)), None)
 

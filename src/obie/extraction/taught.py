@@ -117,7 +117,7 @@ class TaughtReading:
         for row in best_apart(sheet, beliefs.anything, THRESHOLDS[task]).tolist():
             shares, tokens = beliefs.labels[row], (int(sheet.runs[row, 0]), int(sheet.runs[row, 1]))
             label, share = judge.labels[int(shares.argmax())], float(shares.max())
-            line = sorted(ontology.ancestors(label), key=lambda a: (-ontology.depth(a), a)) if task != RELATION else []
+            line = ontology.lineage(label) if task != RELATION else []
             for ancestor in line if share < _SURE_OF_CLASS else ():
                 total = sum(
                     part for part, name in zip(shares, judge.labels, strict=True) if ontology.is_a(name, ancestor)

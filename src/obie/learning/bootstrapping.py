@@ -60,7 +60,7 @@ def find_patterns(
             right = min(sum(label in line_of(known[row]) for row in hits), matched)
             text = pattern_text(place, word, "x" if task == MENTION else label)
             if text and 2 * right >= matched:
-                event = None if task == MENTION else next(filter(ontology.is_event, ontology.properties[label].domain))
+                event = None if task == MENTION else ontology.events_of(label)[0]
                 rules.append(InducedRule(task, place, label, event, text, right, matched))
     return sorted(rules, key=lambda rule: (-rule.right, rule.place))
 

@@ -58,7 +58,7 @@ def _rules(course: Course, task: str, ontology: Ontology) -> Iterator[InducedRul
         if len(sources[place, label]) >= fewest and events.total() >= _LOWEST_PRECISION * matched[place]:
             event = events.most_common(1)[0][0]
             if task != MENTION and not event:
-                event = next(filter(ontology.is_event, ontology.properties[label].domain))
+                event = ontology.events_of(label)[0]
             if pattern := pattern_text(place, spellings[place].most_common(1)[0][0], "x" if task == MENTION else label):
                 yield InducedRule(task, place, label, event, pattern, events.total(), matched[place])
 

@@ -100,9 +100,17 @@ class Ontology:
     def depth(self, name: str) -> int:
         return len(self.ancestors(name))
 
+    def lineage(self, name: str) -> list[str]:
+        """The class and all above it, the most specific first."""
+        return sorted(self.ancestors(name), key=lambda ancestor: (-self.depth(ancestor), ancestor))
+
+    def events_of(self, role: str) -> list[str]:
+        """The events in a role's domain."""
+        return list(filter(self.is_event, self.properties[role].domain))
+
     def range_of(self, name: str, subject: str | None = None) -> tuple[str, ...]:
         """A property's range, as the most specific class of its subject narrows it."""
-        for ancestor in sorted(self.ancestors(subject) if subject else (), key=lambda a: (-self.depth(a), a)):
+        for ancestor in self.lineage(subject) if subject else ():
             if narrowed := dict(self.classes[ancestor].narrowed).get(name):
                 return narrowed
         return self.properties[name].range
