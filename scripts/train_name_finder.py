@@ -30,9 +30,9 @@ KINDS = {"Person": "person", "Organisation": "organisation", "Location": "place"
 KINDS |= {"Time": "time", "Number": "number"}
 
 
-def analyse(text: str) -> list[Analysis]:
-    parse = parse_text(text)
-    return [Analysis(text, parse, partial(load_encoder(DEFAULT_ENCODER).encode, parse))]
+def analyse(document: Document) -> list[Analysis]:
+    parse = parse_text(document.text)
+    return [Analysis(document, parse, partial(load_encoder(DEFAULT_ENCODER).encode, parse))]
 
 
 def documents(file: str) -> list[Document]:

@@ -8,11 +8,25 @@ from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
+class Zone:
+    """A part of a document. Zones may lie inside one another."""
+
+    kind: str  # title, dateline, body, list, table, footnote, quoted, signature, page or speech
+    start: int
+    end: int
+    name: str | None = None  # a page's number, or who speaks or writes
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     id: str
     text: str
     date: str | None = None  # ISO 8601
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    zones: tuple[Zone, ...] = ()
+
+    def zones_at(self, offset: int) -> list[Zone]:
+        return [zone for zone in self.zones if zone.start <= offset < zone.end]
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -179,7 +179,7 @@ class Project:
 
         def read(inputs: Iterable[Input]) -> Iterator[tuple[Document, Analysis]]:
             for found in counted(self._usable(read_documents(inputs)), "Reading", self._progress):
-                yield from ((found.document, analysis) for analysis in self._domains.analyses.of(found.document.text))
+                yield from ((found.document, analysis) for analysis in self._domains.analyses.of(found.document))
 
         return review_round(
             rank_patterns(read(relevant), read(irrelevant), domain), self._domains.answers, domain.ontology
@@ -212,7 +212,8 @@ class Project:
         return self._extracted(counted(documents, "Extracting", self._progress), domain, keep=False)
 
     def extract_text(self, text: str, *, date: str | None = None) -> Annotations:
-        return extract(Document("text", text, date), self._domains.analyses.of(text), self.domain)
+        document = Document("text", text, date)
+        return extract(document, self._domains.analyses.of(document), self.domain)
 
     def update(self) -> int:
         """Brings the knowledge base up to date. Returns how many documents had to be read for that."""
@@ -265,19 +266,20 @@ class Project:
                 raise ObieError(self._unknown(document))
             document = stored
         span = None if words is None else locate(document, words, start)
-        return explain(document, self._domains.analyses.of(document.text), self.domain, span)
+        return explain(document, self._domains.analyses.of(document), self.domain, span)
 
     def test_rules(self) -> tuple[int, list[Fault]]:
         """Runs the tests beside the rules. Returns how many there are, and each failure."""
         domain = self.domain
         tests = [(rule, test) for rule in domain.rules for test in rule.tests]
-        charts = ((start_chart(next(self._domains.analyses.of(t.text)), domain, until=r), r, t) for r, t in tests)
+        analyses = (next(self._domains.analyses.of(Document("test", test.text))) for _, test in tests)
+        charts = ((start_chart(a, domain, until=r), r, t) for a, (r, t) in zip(analyses, tests, strict=True))
         return len(tests), [fault for arguments in charts if (fault := failure(*arguments))]
 
     def _extracted(self, documents: Iterable[Document], domain: Domain, *, keep: bool) -> Iterator[Annotations]:
         for document in documents:
             try:
-                found = extract(document, self._domains.analyses.of(document.text, keep=keep), domain)
+                found = extract(document, self._domains.analyses.of(document, keep=keep), domain)
             except ObieError as error:
                 self._on_fault(Fault(document.id, str(error)))
             except (ArithmeticError, AssertionError, LookupError, RecursionError, TypeError, ValueError) as error:

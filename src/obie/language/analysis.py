@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from obie.annotations import Span
+from obie.annotations import Document, Span
 from obie.language.clauses import Clause, Link, find_clauses
 from obie.language.encoder import Vectors
 from obie.language.parse import Parse, Tokens
@@ -16,9 +16,14 @@ from obie.language.phrases import equivalents
 
 @dataclass(frozen=True)
 class Analysis:
-    text: str  # of the whole document
+    document: Document
     parse: Parse
     vectors: Callable[[], Vectors]  # They are large, so they are fetched when wanted and not held here.
+
+    @property
+    def text(self) -> str:
+        """The whole document's, which offsets refer to."""
+        return self.document.text
 
     @cached_property
     def clauses(self) -> dict[int, Clause]:

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from obie.annotations import Document
 from obie.documents.labels import EventLabel, Labels, MentionLabel, SpanLabel
 from obie.domain.learned import MENTION, PARTICIPANT, TIME, TRIGGER
 from obie.domain.network import Scaler
@@ -22,7 +23,7 @@ from obie.language.analysis import Analysis
 from obie.language.parse import Parse, Tokens
 from obie.progress import Progress, tracked
 
-Analyse = Callable[[str], Iterable[Analysis]]
+Analyse = Callable[[Document], Iterable[Analysis]]
 _SCALER_SAMPLE = 40  # sections
 _FEW_SECTIONS = 12
 _LAYERS = {MENTION: "mentions", TRIGGER: "events", PARTICIPANT: "events", TIME: "times"}
@@ -110,7 +111,9 @@ class Course:
 
 def prepare_course(documents: Sequence[Labels], analyse: Analyse, progress: Progress) -> Course | None:
     sections = [
-        (labels, analysis) for labels in tracked(documents, "Parsing", progress) for analysis in analyse(labels.text)
+        (labels, analysis)
+        for labels in tracked(documents, "Parsing", progress)
+        for analysis in analyse(Document(labels.id, labels.text))
     ]
     if not sections:
         return None

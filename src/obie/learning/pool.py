@@ -27,7 +27,7 @@ from obie.extraction.trigger_sheets import trigger_sheet
 from obie.language.analysis import Analysis
 from obie.progress import Progress, tracked
 
-Analyse = Callable[[str], Iterable[Analysis]]
+Analyse = Callable[[Document], Iterable[Analysis]]
 POOL_WORDS = 28_000  # Two cores read so many in about half a minute.
 _DIMENSIONS = 256
 _MOST_LABELS = 100  # In a larger ontology, only what has seeds or answers is taught, with its near relatives.
@@ -161,9 +161,8 @@ def _glosses(labels: Sequence[str], domain: Domain, analyse: Analyse, scaler: Sc
         seeds = [
             entry.term for entry in domain.lexicon.entries if entry.meaning == term.name and entry.source != "label"
         ]
-        analysis = next(
-            iter(analyse(f"{term.label.capitalize()} : {term.definition or ', '.join(seeds[:8]) or term.label}"))
-        )
+        gloss = f"{term.label.capitalize()} : {term.definition or ', '.join(seeds[:8]) or term.label}"
+        analysis = next(iter(analyse(Document(term.name, gloss))))
         vectors, split = scaler.standardise(analysis.vectors()), max(analysis.parse.words.index(":"), 1)
         name, meaning = unit(vectors[:split].mean(axis=0)), unit(vectors[split:].mean(axis=0))
         glosses.append([unit(name + meaning), name, name, *[np.zeros_like(name)] * 3])

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from obie.annotations import Document
 from obie.documents.sections import sections
 from obie.language import parser
 from obie.language.analysis import Analysis
@@ -29,9 +30,9 @@ class Analyses:
         self.version = digest_of(parser.VERSION, encoder, str(GRAPH_VERSION))[:8]
         self._lock = threading.Lock()
 
-    def of(self, text: str, *, keep: bool = False) -> Iterator[Analysis]:
+    def of(self, document: Document, *, keep: bool = False) -> Iterator[Analysis]:
         """One for each section. What is stored is always used; what is new is stored only if it is to be kept."""
-        digest = digest_of(text)
+        text, digest = document.text, digest_of(document.text)
         for start, end in sections(text):
             key = digest, start, parser.VERSION
             row = self._database.execute(
@@ -41,7 +42,9 @@ class Analyses:
             if keep and not row:
                 self._database.execute("INSERT OR REPLACE INTO parses VALUES (?, ?, ?, ?)", (*key, parse.to_bytes()))
             if len(parse):
-                yield Analysis(text, parse, partial(self._vectors, parse, f"{digest}-{start}-{self.version}.npy", keep))
+                yield Analysis(
+                    document, parse, partial(self._vectors, parse, f"{digest}-{start}-{self.version}.npy", keep)
+                )
 
     def sweep(self) -> None:
         """Forgets every text that neither a document nor the log holds any longer."""

@@ -43,7 +43,7 @@ def open_study(
     @cache
     def sections(id_: str) -> list[Analysis]:
         words, kept = 0, []
-        for analysis in analyses.of(chosen[id_].text, keep=True):
+        for analysis in analyses.of(chosen[id_], keep=True):
             kept.append(analysis)
             if (words := words + len(analysis.parse)) > POOL_WORDS / min(len(chosen), 3):
                 break
