@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,16 +54,16 @@ class Features:
             views.append([(first + 1, stop + 1), *edges, self._sentence_row(first)])
         return self._inputs(views, map(self._span_features, spans))
 
-    def fillers(self, spans: Sequence[Tokens]) -> Inputs:
+    def fillers(self, spans: Sequence[Tokens], known: Sequence[Sequence[str]] = ()) -> Inputs:
         """A slot's filler is told by what is said of it and by what the whole report is about."""
         parse, views, features = self.analysis.parse, [], []
-        for span in spans:
+        for span, more in zip_longest(spans, known, fillvalue=()):
             head, sentence = parse.head_of(span), parse.sentences[parse.sentence_of(span[0])]
             governors = [clause.predicate for clause, _ in self.analysis.governors.get(head, ())] or [parse.heads[head]]
             words = (_row(token, sentence) for token in (span[0], head, governors[0]))
             views.append([(span[0] + 1, span[1] + 1), *words, self._sentence_row(head), self._section_row()])
             place = [f"sentence={min(parse.sentence_of(head), 12).bit_length()}", stance_of(parse, governors[0]).realis]
-            features.append([*self._span_features(span), *place, *_ancestors(parse, head)])
+            features.append([*self._span_features(span), *place, *_ancestors(parse, head), *more])
         return self._inputs(views, features)
 
     def pairs(self, pairs: Sequence[Pair], types: Sequence[tuple[str, str]]) -> Inputs:

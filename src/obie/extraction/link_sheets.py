@@ -42,7 +42,8 @@ def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence
         ]
     )
     kinds = np.array([names.get(span, NO_NAME) for span in spans], np.float32).reshape(-1, len(NAME_KINDS))
-    leanings, hints = 2 * (kinds @ suits).astype(np.float32), []
+    leanings, hints, places = 2 * (kinds @ suits).astype(np.float32), [], []
+    is_doer = np.array([_names_a_doer(ontology.properties[role].label) for role in roles])
     for row, span in enumerate(spans):
         head, sentence = parse.head_of(span), parse.sentence_of(span[0])
         mention = chart.mention_at(head)
@@ -53,6 +54,9 @@ def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence
             for clause, link in chart.analysis.governors.get(head, ())
             if chart.trigger_at(clause.predicate)
         ]
+        if SUBJECT in links or OBJECT in links:
+            leanings[row] += np.where(is_doer == (SUBJECT in links), 1.5, -1.5)
+        places.append([f"place=trigger/{relation}" for relation in links])
         gap = _gap(sentences, sentence)
         hints.append(
             [
@@ -84,7 +88,7 @@ def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence
     seeded = [roles.index(ruled[span]) if ruled.get(span) in roles else -1 for span in spans]
     prior = np.where(np.array(seeded) >= 0, 2, prior)
     return make_sheet(
-        features, features.fillers(spans), spans, prior=prior, hints=flags, leanings=leanings, seeded=seeded
+        features, features.fillers(spans, places), spans, prior=prior, hints=flags, leanings=leanings, seeded=seeded
     )
 
 
@@ -149,6 +153,11 @@ def _fitting_roles(ontology: Ontology, mention: Proposal, roles: Sequence[str]) 
         for n, role in enumerate(roles)
         if mention.type and ontology.is_a(mention.type, *ontology.properties[role].range)
     ]
+
+
+def _names_a_doer(label: str) -> bool:
+    """An "attacker" or a "claimant" is a trigger's subject; a "victim" or a "payee" is not."""
+    return any(word == "agent" or word.endswith(("er", "or", "ant")) for word in label.lower().split())
 
 
 def _gap(ordered: Sequence[int], place: int) -> int:

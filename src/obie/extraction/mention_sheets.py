@@ -8,11 +8,12 @@ import numpy as np
 
 from obie.domain.judges import Sheet
 from obie.domain.network import Floats
-from obie.extraction.candidates import phrases
+from obie.extraction.candidates import known_terms, phrases
 from obie.extraction.chart import Chart
 from obie.extraction.features import Features
 from obie.extraction.name_finder import NAME_KINDS
 from obie.extraction.sheets import ATTRIBUTES, NO_NAME, SEEDED, Names, make_sheet
+from obie.language.abbreviations import definitions
 from obie.language.clauses import dependents
 from obie.language.dictionary import is_everyday_word
 from obie.language.parse import Parse, Tokens
@@ -43,7 +44,11 @@ def given_mentions(chart: Chart, names: Names) -> dict[Tokens, str]:
 def mention_sheet(chart: Chart, features: Features, names: Names, labels: Sequence[str], profile: Floats) -> Sheet:
     """`chart` holds what lexicons and rules find. `profile` says how well each kind of name suits each label."""
     parse, given, whole = chart.parse, given_mentions(chart, names), phrases(chart.parse)
-    spans = sorted({*names, *given, *whole, *_terms(parse)})
+    defined = dict(definitions(parse))
+    long_forms = {parse.term(short): long for short, long in defined.items()}
+    runs = sorted({*names, *given, *whole, *_terms(parse), *defined.values(), *known_terms(parse, long_forms)})
+    # An abbreviation says little by itself, so it is judged as the words that it stands for.
+    spans = [run if run in given else long_forms.get(parse.term(run), run) for run in runs]
     kinds = np.array([names.get(span, NO_NAME) for span in spans], np.float32).reshape(-1, len(NAME_KINDS))
     named = np.clip(kinds @ np.where(profile[:, :-1].max(axis=0) > 0.6, 1, 0.05), 1e-3, 0.97)
     in_name = np.zeros(len(parse))
@@ -54,7 +59,8 @@ def mention_sheet(chart: Chart, features: Features, names: Names, labels: Sequen
     parsed = {name.tokens for name in chart.names}
     flags = [
         [span in parsed, span in whole, span in chart.mentions, in_name[slice(*span)].mean(), *_form(parse, span)]
-        for span in spans
+        + [span != run, span in defined.values()]
+        for span, run in zip(spans, runs, strict=True)
     ]
     hints = np.column_stack([np.array(flags, np.float32).reshape(len(spans), -1 if spans else 1), kinds, seeded >= 0])
     prior = np.maximum(np.log(named / (1 - named)), _LOWEST_PRIOR) + 0.5 * hints[:, 0]
@@ -67,7 +73,7 @@ def mention_sheet(chart: Chart, features: Features, names: Names, labels: Sequen
                 leanings[row, nouns[token]] += _CUED
     leanings[seeded >= 0, seeded[seeded >= 0]] += SEEDED
     return make_sheet(
-        features, features.spans(spans), spans, prior=prior, hints=hints, leanings=leanings, seeded=seeded.tolist()
+        features, features.spans(spans), runs, prior=prior, hints=hints, leanings=leanings, seeded=seeded.tolist()
     )
 
 
@@ -115,6 +121,7 @@ def _form(parse: Parse, span: Tokens) -> list[bool]:
         parse.words[stop : stop + 1] == ["-"],
         parse.pos[first] in ("DET", "NUM"),
         stop - first == 1,
+        first == parse.sentences[parse.sentence_of(first)][0] and parse.words[stop : stop + 1] == [":"],  # a heading
         # A domain's terms tend to be rare words, and to take in the rare words beside them.
         *(
             token is not None and token < len(parse) and _is_rare(parse, token)

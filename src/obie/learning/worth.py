@@ -13,6 +13,7 @@ Flags = NDArray[np.bool_]
 _SHORTLIST, _SAMPLE = 1500, 500
 # Triggers and fillers are needles in hay: there a likely one teaches more, and so does one with many like it.
 _LEANING = {MENTION: 0.0, TRIGGER: 0.5, FILLER: 0.5, RELATION: 0.5}
+_EVENNESS = {MENTION: 0.0, TRIGGER: 0.0, FILLER: 2.0, RELATION: 1.0}
 _DENSITY = {MENTION: 0.1, TRIGGER: 0.7, FILLER: 0.5, RELATION: 0.3}
 
 
@@ -21,10 +22,9 @@ def doubts(task: str, sheet: Sheet, beliefs: Beliefs, wanted: Flags, seen: Rows)
     joint = beliefs.anything[:, None] * beliefs.labels[:, wanted]
     second, best = np.partition(np.column_stack([joint, 1 - joint.sum(axis=1)]), -2, axis=1)[:, -2:].T
     doubt: Floats = (1 - best + second) * beliefs.anything ** _LEANING[task]
-    if task == RELATION:  # Each has its own wording, so one that has had few questions gets more.
-        best_labels = beliefs.labels.argmax(axis=1)
-        asked = np.bincount(best_labels[seen], minlength=len(wanted)) + 3
-        doubt *= (asked.mean() / asked)[best_labels]
+    # Each label has its own wording, so one that has had few questions gets more.
+    asked = beliefs.labels[seen].sum(axis=0) + 3
+    doubt *= beliefs.labels @ (asked.mean() / asked) ** _EVENNESS[task]
     # A seed where it is least like itself may be in another sense: a "mine" that is a pit.
     rows = np.flatnonzero(sheet.seeded >= 0)
     usual = np.zeros((len(wanted), sheet.own.shape[1]), np.float32)
