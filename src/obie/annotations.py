@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
+
+Value = str | Mapping[str, int | float | str]
+"""A time or an address in its plain form, or an amount's number, unit and bound."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,13 +61,16 @@ class Mention:
     confidence: float
     evidence: Evidence
     negated: bool = False
+    extent: Span | None = None  # the whole phrase, where that is longer
+    value: Value | None = field(default=None, hash=False)
+    is_pronoun: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Entity:
     """The mentions of one thing in a document."""
 
-    name: str
+    name: str  # empty where only pronouns speak of it
     type: str | None
     mentions: tuple[Mention, ...]
 
@@ -94,6 +101,8 @@ class Event:
     realis: str  # actual, negated, hypothetical, attempted or generic
     confidence: float
     evidence: Evidence
+    source: Mention | None = None  # who says so
+    action: str | None = None  # of a general event: the verb, or the one that its synonyms share
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,9 +136,11 @@ class Time:
     type: str  # DATE, TIME, DURATION or SET
     confidence: float
     evidence: Evidence
+    value: str | None = None  # as TIMEX3 writes it
+    mod: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Annotations:
     document: Document
     mentions: tuple[Mention, ...] = ()
@@ -138,3 +149,15 @@ class Annotations:
     events: tuple[Event, ...] = ()
     templates: tuple[Template, ...] = ()
     times: tuple[Time, ...] = ()
+
+    def entity_of(self, mention: Mention) -> Entity | None:
+        return self._owners.get(mention.span)
+
+    def name_of(self, mention: Mention) -> str:
+        """The name of what a mention refers to: "Ann Lee" for "she"."""
+        entity = self.entity_of(mention)
+        return entity.name if entity and entity.name and (entity.type or mention.is_pronoun) else mention.span.text
+
+    @cached_property
+    def _owners(self) -> dict[Span, Entity]:
+        return {mention.span: entity for entity in self.entities for mention in entity.mentions}

@@ -14,7 +14,9 @@ from obie.annotations import Annotations, Document
 from obie.documents.reading import Input, read_documents
 from obie.domain.learned import Domain
 from obie.extraction.cascade import failure
+from obie.extraction.chains import Chains
 from obie.extraction.explanation import Explanation, explain, locate
+from obie.extraction.general.reading import GeneralReading
 from obie.extraction.pipeline import extract, start_chart
 from obie.faults import Fault, ObieError, did_you_mean
 from obie.language.analysis import Analysis
@@ -273,7 +275,10 @@ class Project:
         domain = self.domain
         tests = [(rule, test) for rule in domain.rules for test in rule.tests]
         analyses = (next(self._domains.analyses.of(Document("test", test.text))) for _, test in tests)
-        charts = ((start_chart(a, domain, until=r), r, t) for a, (r, t) in zip(analyses, tests, strict=True))
+        charts = (
+            (start_chart(GeneralReading(a, domain), domain, chains=Chains(domain), until=r), r, t)
+            for a, (r, t) in zip(analyses, tests, strict=True)
+        )
         return len(tests), [fault for arguments in charts if (fault := failure(*arguments))]
 
     def _extracted(self, documents: Iterable[Document], domain: Domain, *, keep: bool) -> Iterator[Annotations]:

@@ -25,12 +25,15 @@ Record = dict[str, Any]
 def to_record(found: Annotations) -> Record:
     document = found.document
     ids = {mention: f"m{number}" for number, mention in enumerate(found.mentions, 1)}
+    owners = {m: f"e{number}" for number, entity in enumerate(found.entities, 1) for m in entity.mentions}
     return {
         "id": document.id,
         **_present(date=document.date, metadata=dict(document.metadata)),
         "text": document.text,
         "mentions": [
-            {"id": id_, **_span(m.span), **_present(type=m.type, negated=m.negated), **_support(m)}
+            {"id": id_, **_span(m.span), **_present(type=m.type, entity=owners.get(m), negated=m.negated)}
+            | _present(extent=m.extent and _span(m.extent), value=m.value, pronoun=m.is_pronoun)
+            | _support(m)
             for m, id_ in ids.items()
         ],
         "entities": [
@@ -44,6 +47,7 @@ def to_record(found: Annotations) -> Record:
         ],
         "events": [
             {"type": e.type, "trigger": _span(e.trigger), "realis": e.realis, **_support(e)}
+            | _present(action=e.action, source=e.source and ids[e.source])
             | {"arguments": [{"role": a.role, "filler": ids[a.filler], **_support(a)} for a in e.arguments]}
             for e in found.events
         ],
@@ -52,7 +56,10 @@ def to_record(found: Annotations) -> Record:
             | {"fillers": [{"role": f.role, "names": list(f.names), **_span(f.span), **_support(f)} for f in t.fillers]}
             for t in found.templates
         ],
-        "times": [{**_span(time.span), "type": time.type, **_support(time)} for time in found.times],
+        "times": [
+            {**_span(time.span), "type": time.type, **_present(value=time.value, mod=time.mod), **_support(time)}
+            for time in found.times
+        ],
     }
 
 
@@ -71,15 +78,18 @@ def from_record(record: Record) -> Annotations:
 
     def event(e: Record) -> Event:
         arguments = tuple(Argument(a["role"], mentions[a["filler"]], *support(a)) for a in e["arguments"])
-        return Event(e["type"], span(e["trigger"]), arguments, e["realis"], *support(e))
+        source = mentions.get(e.get("source"))
+        return Event(e["type"], span(e["trigger"]), arguments, e["realis"], *support(e), source, e.get("action"))
 
     def template(t: Record) -> Template:
         fillers = tuple(Filler(f["role"], tuple(f["names"]), span(f), *support(f)) for f in t["fillers"])
         return Template(t["type"], fillers, *support(t), t["realis"])
 
-    mentions = {
-        m["id"]: Mention(span(m), m.get("type"), *support(m), m.get("negated", False)) for m in record["mentions"]
-    }
+    def mention(m: Record) -> Mention:
+        more = m.get("negated", False), span(m["extent"]) if "extent" in m else None, m.get("value")
+        return Mention(span(m), m.get("type"), *support(m), *more, m.get("pronoun", False))
+
+    mentions = {m["id"]: mention(m) for m in record["mentions"]}
     return Annotations(
         Document(record["id"], text, record.get("date"), record.get("metadata", {})),
         tuple(mentions.values()),
@@ -87,7 +97,7 @@ def from_record(record: Record) -> Annotations:
         tuple(map(relation, record["relations"])),
         tuple(map(event, record["events"])),
         tuple(map(template, record["templates"])),
-        tuple(Time(span(time), time["type"], *support(time)) for time in record["times"]),
+        tuple(Time(span(t), t["type"], *support(t), t.get("value"), t.get("mod")) for t in record["times"]),
     )
 
 

@@ -8,6 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
+from obie.domain.aliases import Aliases
+from obie.domain.aliases import Words as Words
 from obie.domain.committee import Committee
 from obie.domain.judges import Judge
 from obie.domain.lexicon import Lexicon
@@ -16,10 +18,8 @@ from obie.domain.rules import Rule
 from obie.domain.verdicts import Ruling, Verdict
 from obie.ontology import Ontology
 
-LEARNING_VERSION = 1
+LEARNING_VERSION = 2
 """What another version learned is learned again. Raise it with any change to features, networks or their saving."""
-
-Words = tuple[str, ...]
 
 MENTION, TRIGGER, PARTICIPANT, TIME = "mention", "trigger", "participant", "time"
 """The kinds of span. A participant is a role's filler, where the labels give no other mentions."""
@@ -70,7 +70,6 @@ class Learned:
 class Taught:
     """What seeds and answers teach, for the tasks that labels have not."""
 
-    encoder: str = ""
     scaler: Scaler | None = None
     profile: Floats = field(default_factory=lambda: np.zeros(0, np.float32))  # of names, for the judge of mentions
     judges: Mapping[str, Judge] = field(default_factory=dict)  # by task
@@ -88,6 +87,10 @@ class Domain:
     learned: Learned = field(default_factory=Learned)
     taught: Taught = field(default_factory=Taught)
     verdicts: tuple[Verdict, ...] = ()
+    aliases: Aliases = field(default_factory=Aliases)
+
+    def aliases_of(self, name: Words) -> list[Words]:
+        return [*self.aliases.same.get(name, ()), *self.learned.aliases_by_name.get(name, ())]
 
 
 def without_patterns(learned: Learned, rulings: Iterable[Ruling]) -> Learned:

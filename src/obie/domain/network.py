@@ -118,6 +118,11 @@ class Network:
 
 
 def log_probabilities(networks: Sequence[Network], inputs: Inputs, rows: Rows | None = None) -> Floats:
+    found: Floats = log_softmax(logits_of(networks, inputs, rows), axis=1)
+    return found
+
+
+def logits_of(networks: Sequence[Network], inputs: Inputs, rows: Rows | None = None) -> Floats:
     """What the networks believe together, as the mean of their logits."""
     rows = np.arange(len(inputs)) if rows is None else rows
     features = [inputs.sparse(network.vocabulary) for network in networks]
@@ -129,5 +134,12 @@ def log_probabilities(networks: Sequence[Network], inputs: Inputs, rows: Rows | 
             logits[first : first + _BATCH] += (
                 network.activations(dense, known[batch]) @ network.output + network.output_bias
             )
-    found: Floats = log_softmax(logits / len(networks), axis=1)
-    return found
+    return logits / np.float32(len(networks))
+
+
+def group_softmax(logits: Floats, groups: Rows) -> Floats:
+    """Probabilities that sum to 1 within each run of equal group numbers."""
+    _, starts, sizes = np.unique(groups, return_index=True, return_counts=True)
+    powers = np.exp(logits - np.repeat(np.maximum.reduceat(logits, starts), sizes))
+    shares: Floats = powers / np.repeat(np.add.reduceat(powers, starts), sizes)
+    return shares

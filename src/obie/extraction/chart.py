@@ -9,10 +9,13 @@ from obie.annotations import Argument, Event, Evidence, Mention, Relation, Span
 from obie.domain.learned import Domain
 from obie.domain.verdicts import Verdict
 from obie.extraction.features import Features, make_table
-from obie.extraction.names import find_names
-from obie.language.analysis import Analysis
+from obie.extraction.general.reading import GeneralReading
+from obie.extraction.general.referring import PRONOUNS
 from obie.language.parse import Tokens
+from obie.language.phrases import phrase_of
+from obie.language.quotations import source_of
 from obie.language.realis import is_denied, stance_of
+from obie.ontology.vocabularies import NAMED_KINDS
 
 Watch = tuple[Span, Callable[[str], None]]
 """A span to explain, and what to call with the reason for each decision about it."""
@@ -28,15 +31,25 @@ class Proposal:
 
 
 class Chart:
-    def __init__(self, analysis: Analysis, domain: Domain, watch: Watch | None = None) -> None:
+    def __init__(self, general: GeneralReading, domain: Domain, watch: Watch | None = None) -> None:
+        self.general, analysis = general, general.analysis
         self.analysis, self.parse, self.domain, self.ontology = analysis, analysis.parse, domain, domain.ontology
         scaler = domain.learned.scaler
         self.features = Features(analysis, make_table(analysis, scaler)) if scaler else None
-        self.terms = list(domain.lexicon.matches(self.parse))
+        self.terms = [
+            (tokens, entry)
+            for tokens, entry in domain.lexicon.matches(self.parse)
+            if entry.source != "label" or not self.ontology.is_read_by_form(entry.meaning)
+        ]
         self.mentions: dict[Tokens, Proposal] = {}
-        self.names = list(find_names(self.parse))
+        self.names = general.names
         self.name_at = {token: name for name in self.names for token in range(*name.tokens)}.get
+        self.descriptions: dict[int, str] = {}  # by head: the class of a noun, where only names are mentions of it
+        self.extents: dict[Tokens, Tokens] = {}  # the whole phrase of each mention
+        self.referring: dict[Tokens, Proposal] = {}  # the phrases in a chain that are no typed mentions
+        self.referents: dict[int, Proposal] = {}  # by the head of such a phrase: the typed mention that it stands for
         self.triggers: dict[Tokens, Proposal] = {}
+        self.actions: dict[Tokens, str] = {}  # by the trigger of a general event
         self.ruled: set[Tokens] = set()  # the triggers that a user's rule matched
         self.realis: dict[Tokens, str] = {}
         self.arguments: dict[Tokens, dict[tuple[str, Tokens], Proposal]] = {}  # by trigger, then role and filler
@@ -61,6 +74,29 @@ class Chart:
             self.mentions[tokens] for tokens in sorted(self._mentions_at.get(token, ())) if self.mentions[tokens].type
         ]
         return max(typed, key=lambda m: (self.parse.head_of(m.tokens) == token, m.confidence), default=None)
+
+    def stands_for(self, head: int) -> Proposal | None:
+        """The typed mention at a token, or the one that its phrase refers to."""
+        return self.mention_at(head) or self.referents.get(head)
+
+    def kind_at(self, head: int) -> str | None:
+        """Whether the phrase is, or refers to, a named person, organisation, place or product."""
+        mention = self.stands_for(head)
+        kinds = self.ontology.kinds(mention.type) if mention and mention.type and self.is_name(mention.tokens) else ()
+        return next((kind for kind in NAMED_KINDS if kind in kinds), None)
+
+    def is_name(self, tokens: Tokens) -> bool:
+        name = self.name_at(tokens[1] - 1)
+        return bool(name and name.tokens[0] >= tokens[0] and name.tokens[1] == tokens[1])
+
+    def tokens_for(self, head: int) -> Tokens:
+        """The mention, name or value that a token is in, or else its noun with the words that qualify it."""
+        if known := self.mention_at(head) or self.name_at(head) or self.general.values.get(head):
+            return known.tokens
+        first, stop = phrase_of(self.parse, head)
+        while first < head and self.parse.name_labels[first] == "CARDINAL" and self.parse.words[first + 1] != "-":
+            first += 1  # In "about 4,000 kettles", the count is not part of what the thing is called.
+        return first, stop
 
     def trigger_at(self, token: int) -> Proposal | None:
         return self.triggers[self._triggers_at[token]] if token in self._triggers_at else None
@@ -127,10 +163,16 @@ class Chart:
             self.relations[key] = relation, self.parse.head_of(relation.tokens)
 
     def found(self) -> tuple[list[Mention], list[Event], list[Relation]]:
+        sources = {trigger: self._source(trigger) for trigger in self.triggers}
         used = {filler for arguments in self.arguments.values() for _, filler in arguments}
+        used |= {*filter(None, sources.values()), *self.referring}
         used |= {end for _, *ends in self.relations for end in ends}
-        mentions = {t: self._mention(found) for t, found in sorted(self.mentions.items()) if found.type or t in used}
-        events = [self._event(self.triggers[tokens], mentions) for tokens in sorted(self.triggers)]
+        mentions = {
+            t: self._mention(found)
+            for t, found in sorted((self.referring | self.mentions).items())
+            if found.type or t in used
+        }
+        events = [self._event(self.triggers[tokens], mentions, sources[tokens]) for tokens in sorted(self.triggers)]
         relations = []
         for (type_, subject, object_), (relation, word) in sorted(self.relations.items(), key=lambda item: item[0][1:]):
             stance, evidence = stance_of(self.parse, word), self.evidence(relation.origin, subject[0], object_[0])
@@ -160,9 +202,27 @@ class Chart:
     def _mention(self, found: Proposal) -> Mention:
         negated = is_denied(self.parse, self.parse.head_of(found.tokens))
         evidence = self.evidence(found.origin, found.tokens[0])
-        return Mention(self.analysis.span(found.tokens), found.type, found.confidence, evidence, negated)
+        whole, valued = self.extents.get(found.tokens, found.tokens), self.general.values.get(found.tokens[1] - 1)
+        return Mention(
+            self.analysis.span(found.tokens),
+            found.type,
+            found.confidence,
+            evidence,
+            negated,
+            extent=None if whole == found.tokens else self.analysis.span(whole),
+            value=valued.value if valued and valued.tokens[0] <= found.tokens[0] + 1 else None,
+            is_pronoun=found.tokens[1] - found.tokens[0] == 1
+            and not found.type
+            and self.parse.lowers[found.tokens[0]] in PRONOUNS,
+        )
 
-    def _event(self, trigger: Proposal, mentions: dict[Tokens, Mention]) -> Event:
+    def _source(self, trigger: Tokens) -> Tokens | None:
+        head = source_of(self.parse, self.analysis.quotations, self.parse.head_of(trigger))
+        if head is None:
+            return None
+        return self.add_mention(Proposal(self.tokens_for(head), None, self.triggers[trigger].confidence, "who says so"))
+
+    def _event(self, trigger: Proposal, mentions: dict[Tokens, Mention], source: Tokens | None) -> Event:
         assert trigger.type
         arguments = tuple(
             Argument(
@@ -178,4 +238,13 @@ class Chart:
         )
         realis = self.realis.get(trigger.tokens) or stance_of(self.parse, self.parse.head_of(trigger.tokens)).realis
         evidence = self.evidence(trigger.origin, trigger.tokens[0])
-        return Event(trigger.type, self.analysis.span(trigger.tokens), arguments, realis, trigger.confidence, evidence)
+        return Event(
+            trigger.type,
+            self.analysis.span(trigger.tokens),
+            arguments,
+            realis,
+            trigger.confidence,
+            evidence,
+            source and mentions[source],
+            self.actions.get(trigger.tokens),
+        )

@@ -8,19 +8,15 @@ from dataclasses import dataclass, replace
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.names import SHAKY
 from obie.language.parse import Tokens
-from obie.language.phrases import equivalents, is_pronoun, phrase_of
+from obie.language.phrases import equivalents, is_pronoun
 from obie.ontology.vocabularies import DATATYPES
 
-_VALUE_LABELS = {
-    "date": ("DATE",),
-    "time": ("TIME", "DATE"),
-    "duration": ("DATE", "TIME"),
-    "integer": ("CARDINAL",),
-    "number": ("CARDINAL", "QUANTITY", "MONEY", "PERCENT"),
-    "money": ("MONEY",),
-    "percentage": ("PERCENT",),
+_VALUE_KINDS = {
+    **dict.fromkeys(("date", "time", "duration"), ("time",)),
+    "integer": ("count",),
+    "number": ("count", "measure", "money", "percentage"),
+    **{kind: (kind,) for kind in ("money", "percentage", "url")},
 }
-_CURRENCY_SIGNS = frozenset("$£€¥")
 SURE, LIKELY, UNKNOWN, UNUSUAL = 1.0, 0.95, 0.85, 0.7
 
 
@@ -69,23 +65,17 @@ def enter(chart: Chart, fit: Fit, confidence: float, origin: str) -> Tokens:
 
 
 def _plain(chart: Chart, head: int) -> Fit:
-    if mention := chart.mention_at(head):
-        return Fit(mention.tokens, mention.type, SURE)
-    if name := chart.name_at(head):
-        return Fit(name.tokens, None, SURE)
-    first, stop = phrase_of(chart.parse, head)
-    while first < head and chart.parse.name_labels[first] == "CARDINAL" and chart.parse.words[first + 1] != "-":
-        first += 1  # In "about 4,000 kettles", the count is not part of what the thing is called.
-    return Fit(_value_at(chart, head) or (first, stop), None, SURE)
+    mention = chart.mention_at(head)
+    return Fit(chart.tokens_for(head), mention and mention.type, SURE)
 
 
 def _as_one_of(chart: Chart, head: int, classes: Sequence[str]) -> Fit | None:
     """A class is met by itself, by its descendants and by its ancestors, never by its siblings."""
     ontology = chart.ontology
     for datatype in (name for name in classes if name in DATATYPES):
-        if datatype not in _VALUE_LABELS:
+        if datatype not in _VALUE_KINDS:
             return replace(_plain(chart, head), type=None)
-        if tokens := _value_at(chart, head, _VALUE_LABELS[datatype]):
+        if tokens := _value_at(chart, head, _VALUE_KINDS[datatype]):
             return Fit(tokens, None, SURE)
     classes = [name for name in classes if name in ontology.classes]
     mention = chart.mention_at(head)
@@ -95,6 +85,9 @@ def _as_one_of(chart: Chart, head: int, classes: Sequence[str]) -> Fit | None:
             return Fit(known.tokens, known.type, SURE)
         if below := [name for name in classes if ontology.is_a(name, known.type)]:
             return Fit(known.tokens, below[0] if len(below) == 1 else known.type, LIKELY)
+    referent = None if mention or chart.name_at(head) else chart.referents.get(head)
+    if referent and any(ontology.on_one_line(referent.type or "", name) for name in classes):
+        return Fit(chart.tokens_for(head), None, max(LIKELY * referent.confidence, UNKNOWN + 0.01))
     if (name := chart.name_at(head)) and not (mention and mention.confidence >= SHAKY):
         alike = [other for other in classes if name.kind in ontology.kinds(other)]
         is_open = not name.kind or name.confidence < SHAKY
@@ -106,7 +99,7 @@ def _as_one_of(chart: Chart, head: int, classes: Sequence[str]) -> Fit | None:
 def _as_unknown(chart: Chart, fit: Fit, range_: Sequence[str]) -> Fit | None:
     """A phrase that nothing is known of takes the role's class, unless that class is one of people or names."""
     head = chart.parse.head_of(fit.tokens)
-    is_known = chart.mention_at(head) or chart.trigger_at(head) or _value_at(chart, head)
+    is_known = chart.stands_for(head) or chart.trigger_at(head) or head in chart.general.values
     if is_known or range_[0] in DATATYPES:
         return None
     if is_pronoun(chart.parse, fit.tokens):
@@ -116,11 +109,7 @@ def _as_unknown(chart: Chart, fit: Fit, range_: Sequence[str]) -> Fit | None:
     return Fit(fit.tokens, range_[0] if len(range_) == 1 else None, UNKNOWN)
 
 
-def _value_at(
-    chart: Chart, token: int, labels: Sequence[str] = _VALUE_LABELS["number"] + _VALUE_LABELS["time"]
-) -> Tokens | None:
-    parse = chart.parse
-    first, stop = parse.name_runs.get(token, (token, token + 1))
-    has_sign = first > 0 and parse.words[first - 1][-1] in _CURRENCY_SIGNS
-    label = "MONEY" if has_sign else parse.name_labels[token] or ("CARDINAL" if parse.pos[token] == "NUM" else "")
-    return (first - has_sign, stop) if label in labels else None
+def _value_at(chart: Chart, token: int, kinds: Sequence[str]) -> Tokens | None:
+    if valued := chart.general.values.get(token):
+        return valued.tokens if valued.kind in kinds else None
+    return (token, token + 1) if "count" in kinds and chart.parse.pos[token] == "NUM" else None

@@ -1,66 +1,80 @@
-"""Gathers the mentions that name one thing: equal terms, forms of a name, acronyms and known aliases."""
+"""Gathers a document's mentions into entities. To the chains it adds equal terms, forms of a name and aliases."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-
-from scipy.cluster.hierarchy import DisjointSet
+from collections.abc import Collection, Sequence
 
 from obie.annotations import Entity, Mention
 from obie.domain.learned import Domain, Words
+from obie.extraction.chains import Chains, Key
 from obie.extraction.variants import acronym_of, name_words, shortens
 from obie.ontology import Ontology
 
-_Key = tuple[Words, str]
+_Term = tuple[Words, str]
+_RIVALS = 5  # So many of a term's latest chains are tried.
+
+
+def join_terms(mentions: Sequence[Mention], chains: Chains, domain: Domain) -> None:
+    places: dict[_Term, list[Key]] = defaultdict(list)  # one for each thing that has the term
+    names: set[_Term] = set()
+    for mention in (m for m in mentions if m.type and not domain.ontology.is_value(m.type)):
+        term, key = (name_words([mention.span.text]), mention.type or ""), _key(mention)
+        if not any(chains.join(key, other) for other in places[term][: -_RIVALS - 1 : -1]):
+            places[term].append(key)
+        if not mention.span.text.islower():
+            names.add(term)
+    index: dict[Words, set[_Term]] = defaultdict(set)
+    for term in places:
+        words = term[0]
+        parts = [words[:1], words[-1:], acronym_of(words)] if term in names else []
+        for handle in (words, *parts, *domain.aliases_of(words)):
+            index[handle].add(term)
+    for term in sorted(places, key=lambda term: (-len(term[0]), term)):
+        others = index[term[0]] | (index[term[0][:1]] | index[term[0][-1:]] if term in names else set())
+        fuller = [o for o in sorted(others) if o != term and _is_form_of(term, o, term in names, domain)]
+        equal = [other for other in fuller if other[0] == term[0]]
+        # "Reyes" is left apart where both Ana Reyes and Sam Reyes are spoken of.
+        rivals = {chains.chain_of(key) for other in fuller if other not in equal for key in places[other]}
+        for other in equal if len(rivals) > 1 else fuller:
+            chains.join(places[term][0], places[other][0])
 
 
 def find_entities(
-    mentions: Sequence[Mention], apposed: Iterable[tuple[Mention, Mention]], domain: Domain
+    mentions: Sequence[Mention], chains: Chains, used: Collection[Mention], ontology: Ontology
 ) -> list[Entity]:
-    ontology, sets = domain.ontology, DisjointSet()
-    keys = {mention: (name_words([mention.span.text]), mention.type) for mention in mentions if mention.type}
-    names = {key for mention, key in keys.items() if not mention.span.text.islower()}
-    index: dict[Words, set[_Key]] = defaultdict(set)
-    for key in keys.values():
-        sets.add(key)
-        words = key[0]
-        parts = [words[:1], words[-1:], acronym_of(words)] if key in names else []
-        for handle in (words, *parts, *domain.learned.aliases_by_name.get(words, ())):
-            index[handle].add(key)
-    for key in sorted(sets, key=lambda key: (-len(key[0]), key)):
-        others = index[key[0]] | (index[key[0][:1]] | index[key[0][-1:]] if key in names else set())
-        fuller = [other for other in sorted(others) if other != key and _is_form_of(key, other, key in names, domain)]
-        equal = [other for other in fuller if other[0] == key[0]]
-        # "Reyes" is left apart where both Ana Reyes and Sam Reyes are spoken of.
-        for other in equal if len({sets[other] for other in fuller if other not in equal}) > 1 else fuller:
-            _merge(sets, key, other, ontology)
-    groups: dict[object, list[Mention]] = defaultdict(list)
-    described = {description: keys[name] for name, description in apposed if name in keys}
-    for mention, key in keys.items():
-        groups[sets[described.get(mention, key)]].append(mention)
-    return [_entity(group, ontology) for group in groups.values()]
+    """A chain with no class is kept where it has a part in a fact, or the ontology takes any action as an event."""
+    groups: dict[Key, list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        groups[chains.chain_of(_key(mention))].append(mention)
+    return [
+        _entity(group, chains, ontology)
+        for group in groups.values()
+        if any(mention.type for mention in group)
+        or (len(group) > 1 and (ontology.tops("action") or any(mention in used for mention in group)))
+    ]
 
 
-def _is_form_of(key: _Key, other: _Key, is_name: bool, domain: Domain) -> bool:
-    (words, type_), (full, other_type) = key, other
+def _key(mention: Mention) -> Key:
+    return mention.span.start, mention.span.end
+
+
+def _is_form_of(term: _Term, other: _Term, is_name: bool, domain: Domain) -> bool:
+    (words, type_), (full, other_type) = term, other
     if not words or not domain.ontology.on_one_line(type_, other_type):
         return False
     is_short = is_name and shortens(words, full, is_person="person" in domain.ontology.kinds(type_))
-    is_alias = full in domain.learned.aliases_by_name.get(words, ())
-    return words == full or is_short or is_alias or (is_name and words == acronym_of(full))
+    return words == full or is_short or full in domain.aliases_of(words) or (is_name and words == acronym_of(full))
 
 
-def _merge(sets: DisjointSet, one: _Key, other: _Key, ontology: Ontology) -> None:
-    types, other_types = ({type_ for _, type_ in sets.subset(key)} for key in (one, other))
-    if not any(ontology.are_disjoint(first, second) for first in types for second in other_types):
-        sets.merge(one, other)
-
-
-def _entity(mentions: list[Mention], ontology: Ontology) -> Entity:
-    texts = [mention.span.text for mention in mentions]
+def _entity(mentions: list[Mention], chains: Chains, ontology: Ontology) -> Entity:
+    typed = [mention for mention in mentions if mention.type]
+    finest = max(typed, key=lambda mention: (ontology.depth(mention.type or ""), mention.confidence), default=None)
+    traits = chains.traits(_key(mentions[0]))
+    named = [mention for mention in mentions if name_words([mention.span.text]) in traits.names]
+    texts = [m.span.text for m in [m for m in named if m.type] or named or typed or mentions if not m.is_pronoun]
     # A headline's capitals make no name: of the spellings of one string, that with the fewest is the usual one.
     usual = {text.lower(): text for text in sorted(texts, key=lambda text: -sum(map(str.isupper, text)))}
-    name = max(usual.values(), key=lambda text: (not text.islower(), len(text)))
-    finest = max(mentions, key=lambda mention: (ontology.depth(mention.type or ""), mention.confidence))
-    return Entity(" ".join(name.split()), finest.type, tuple(mentions))
+    speaker = next((value for trait, value in sorted(traits.values) if trait == "speaker"), "")
+    name = max(usual.values(), key=lambda text: (not text.islower(), len(text)), default=speaker)
+    return Entity(" ".join(name.split()), finest and finest.type, tuple(mentions))

@@ -12,6 +12,7 @@ from obie.extraction.candidates import known_terms, phrases
 from obie.extraction.chart import Chart
 from obie.extraction.features import Features
 from obie.extraction.name_finder import NAME_KINDS
+from obie.extraction.names import find_names
 from obie.extraction.sheets import ATTRIBUTES, NO_NAME, SEEDED, Names, make_sheet
 from obie.language.abbreviations import definitions
 from obie.language.clauses import dependents
@@ -56,7 +57,7 @@ def mention_sheet(chart: Chart, features: Features, names: Names, labels: Sequen
         in_name[first:stop] = np.maximum(in_name[first:stop], scores[:4].sum())
     numbers = {label: number for number, label in enumerate(labels)}
     seeded = np.array([numbers.get(given.get(span, ""), -1) for span in spans], np.intp)
-    parsed = {name.tokens for name in chart.names}
+    parsed = {name.tokens for name in find_names(parse)}
     flags = [
         [span in parsed, span in whole, span in chart.mentions, in_name[slice(*span)].mean(), *_form(parse, span)]
         + [span != run, span in defined.values()]

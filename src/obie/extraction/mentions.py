@@ -16,12 +16,16 @@ from obie.language.parse import Tokens
 from obie.language.phrases import NOUNS, appositives, is_pronoun, phrase_of
 
 _IDIOMS = {("place", "take"), ("part", "take"), ("place", "in"), ("person", "in")}
+_BY_FORM = 0.95
 _HEARSAY = 0.95  # what is left of a class's confidence when it passes to another phrase
 
 
 def find_mentions(chart: Chart, decide: Decide) -> None:
     terms = list(_from_lexicon(chart))
-    proposals = [*terms, *_from_names(chart, terms)]
+    described = list(_from_names(chart, terms))
+    nouns = [term for term in terms if _only_describes(chart, term)]
+    chart.descriptions.update((chart.parse.head_of(noun.tokens), noun.type or "") for noun in nouns)
+    proposals = [*(term for term in terms if not _only_describes(chart, term)), *described]
     proposals += list(_name_variants(chart, proposals))
     may_overlap = MENTION in chart.domain.learned.nested
     for proposal in decide(chart, MENTION, proposals):
@@ -29,6 +33,22 @@ def find_mentions(chart: Chart, decide: Decide) -> None:
             chart.note(proposal.tokens, "a pronoun is never a typed mention.")
         else:
             chart.add_mention(proposal, may_overlap=may_overlap)
+    committee = chart.domain.learned.committees.get(MENTION)
+    for valued in {valued.tokens: valued for valued in chart.general.values.values()}.values():
+        for name in (
+            chart.ontology.tops(valued.kind)[:1]
+            if not chart.name_at(valued.tokens[0]) or isinstance(valued.value, str)
+            else ()
+        ):
+            if not committee or name not in committee.well_taught:
+                chart.add_mention(
+                    Proposal(valued.tokens, name, _BY_FORM, "its form"), overrules=isinstance(valued.value, str)
+                )
+
+
+def _only_describes(chart: Chart, term: Proposal) -> bool:
+    is_for_names = "named" in chart.ontology.kinds(term.type or "")
+    return is_for_names and not term.is_seed and not chart.name_at(term.tokens[1] - 1)
 
 
 def _from_lexicon(chart: Chart) -> Iterator[Proposal]:
@@ -51,6 +71,9 @@ def _phrase(chart: Chart, tokens: Tokens, entry: Entry) -> Tokens | None:
     if named := chart.name_at(last):
         name = named.tokens
         ends_name = name_words(parse.words[name[0] : stop]) == name_words(parse.words[name[0] : name[1]])
+        kinds = chart.ontology.kinds(entry.meaning)
+        if "named" in kinds and named.kind and named.kind not in kinds and entry.source != "seed":
+            return None  # Mr Bridge is no facility.
         if ends_name or parse.lowers[stop : stop + 1] == ["of"]:  # "Bank of Spain"
             return min(first, name[0]), name[1]
     if parse.pos[last] not in NOUNS and stop - first == 1 and parse.lemmas[last] in known_words("verb"):
@@ -85,8 +108,9 @@ def _from_names(chart: Chart, terms: Sequence[Proposal]) -> Iterator[Proposal]:
             if chart.analysis.span(term.tokens).text.islower():
                 origin = f'described as "{chart.analysis.span(term.tokens).text}", by the {term.origin}'
                 yield Proposal(name.tokens, term.type, term.confidence * _HEARSAY, origin)
-        if name.kind and len(classes := chart.ontology.tops(name.kind)) == 1:
-            yield Proposal(name.tokens, classes[0], name.confidence, f"{name.kind} name")
+        for kind in filter(None, (name.kind, name.finer)):
+            if len(classes := chart.ontology.tops(kind)) == 1:
+                yield Proposal(name.tokens, classes[0], name.confidence, f"{kind} name")
 
 
 def _name_variants(chart: Chart, proposals: Sequence[Proposal]) -> Iterator[Proposal]:

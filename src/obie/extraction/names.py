@@ -12,7 +12,14 @@ LEGAL_FORMS = frozenset(
     {"ab", "ag", "bv", "co", "corp", "corporation", "gmbh", "inc", "incorporated", "limited", "llc", "llp", "lp"}
     | {"ltd", "nv", "oy", "plc", "pty", "sa", "spa"}
 )
-_KINDS = {"PERSON": "person", "ORG": "organisation", "GPE": "place", "LOC": "place"}
+_KINDS = {
+    "PERSON": "person",
+    "ORG": "organisation",
+    "GPE": "place",
+    "LOC": "place",
+    "FAC": "place",
+    "PRODUCT": "product",
+}
 _VALUES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL", "NORP", "LANGUAGE")
 _TITLES = frozenset({"the", "mr", "mrs", "ms", "dr", "prof", "sir"})
 SHAKY = 0.6
@@ -22,8 +29,9 @@ SHAKY = 0.6
 @dataclass(frozen=True, slots=True)
 class Name:
     tokens: Tokens
-    kind: str | None  # "person", "organisation" or "place"
+    kind: str | None  # "person", "organisation", "place" or "product"
     confidence: float
+    finer: str | None = None  # "company" or "facility"
 
 
 def find_names(parse: Parse) -> Iterator[Name]:
@@ -38,6 +46,18 @@ def find_names(parse: Parse) -> Iterator[Name]:
         taken.update(range(first, stop))
 
 
+def named(parse: Parse, tokens: Tokens, kind: str | None, confidence: float, taken: set[int]) -> Name:
+    """A name that the name finder gives, with what its form and the parser add. `taken` gains its tokens."""
+    first, stop = _trimmed(parse, *tokens, taken)
+    taken.update(range(first, stop))
+    label = parse.name_labels[stop - 1]
+    if stop - first > 1 and is_legal_form(parse.words[stop - 1]):
+        return Name((first, stop), "organisation", 0.9, "company")
+    if not kind and label in ("PRODUCT", "FAC"):
+        kind, confidence = _KINDS[label], SHAKY
+    return Name((first, stop), kind, confidence, "facility" if (kind, label) == ("place", "FAC") else None)
+
+
 def is_legal_form(word: str) -> bool:
     return word.lower().replace(".", "") in LEGAL_FORMS
 
@@ -45,7 +65,7 @@ def is_legal_form(word: str) -> bool:
 def _name(parse: Parse, tokens: Tokens, label: str) -> Name:
     first, stop = tokens
     if stop - first > 1 and is_legal_form(parse.words[stop - 1]):
-        return Name(tokens, "organisation", 0.85)
+        return Name(tokens, "organisation", 0.85, "company")
     # The small parser often mistakes a name that it has never seen. Its preposition and its words tell more.
     is_placed = first and parse.lowers[first - 1] in ("in", "near") and parse.deps[stop - 1] == "pobj"
     if is_placed and (stop - first == 1 or label != "ORG"):

@@ -10,12 +10,17 @@ from obie.annotations import Annotations, Document, Event, Mention, Relation, Sp
 from obie.domain.learned import FILLER, MENTION, RELATION, TIME, TRIGGER, Domain, Taught
 from obie.domain.network import one_thread
 from obie.domain.rules import Rule
-from obie.extraction.answers import Placed, held_reports, hold_links, hold_spans, place_verdicts
+from obie.extraction.answers import held_reports, hold_links, hold_spans, place_verdicts
 from obie.extraction.cascade import apply_rules
+from obie.extraction.chains import Chains
 from obie.extraction.chart import Chart, Watch
-from obie.extraction.entities import find_entities
+from obie.extraction.coreference import note_traits, resolve_references
+from obie.extraction.entities import find_entities, join_terms
 from obie.extraction.events import fill_roles, judge_realis
 from obie.extraction.fillers import learned_reports
+from obie.extraction.general.actions import add_actions
+from obie.extraction.general.facts import add_statements
+from obie.extraction.general.reading import GeneralReading
 from obie.extraction.mentions import find_mentions
 from obie.extraction.relations import find_relations
 from obie.extraction.spans import decide_spans, without_overlaps
@@ -23,9 +28,10 @@ from obie.extraction.taught import TaughtReading
 from obie.extraction.templates import event_reports, has_learned_templates, merge_reports
 from obie.extraction.triggers import find_triggers
 from obie.language.analysis import Analysis
-from obie.language.phrases import appositives
+from obie.language.times import dateline_date
 
 PARSED = "the parser reads it:"
+_BY_FORM = 0.85
 
 
 def extract(
@@ -36,71 +42,81 @@ def extract(
     relations: list[Relation] = []
     times: list[Time] = []
     reports: list[Template] = []
-    apposed: list[tuple[Mention, Mention]] = []
     ruled: set[Span] = set()
-    for analysis in analyses:
+    chains, date = Chains(domain), document.date
+    for number, analysis in enumerate(analyses):
+        date = date or (None if number else dateline_date(analysis.parse))
+        dated = replace(analysis, document=replace(document, date=date), vectors=cache(analysis.vectors))
         with one_thread():
-            chart, new_reports = _read(document, analysis, domain, watch)
+            chart, new_reports = _read(GeneralReading(dated, domain), domain, chains, watch)
         new_mentions, new_events, new_relations = chart.found()
         mentions += new_mentions
         events += new_events
         relations += new_relations
         times += _times(chart)
         reports += new_reports
-        apposed += _apposed(chart, new_mentions)
         ruled.update(map(analysis.span, chart.ruled))
-    entities = find_entities(mentions, apposed, domain)
+    join_terms(mentions, chains, domain)
+    used = {end for r in relations for end in (r.subject, r.object)} | {a.filler for e in events for a in e.arguments}
+    used |= {event.source for event in events if event.source}
+    entities = find_entities(mentions, chains, used, domain.ontology)
+    used.update(mention for entity in entities for mention in entity.mentions)
     # Where templates were taught, they say which events count. The user's own rules still do too.
-    counted = [event for event in events if event.trigger in ruled or not has_learned_templates(domain)]
+    counted = [e for e in events if not e.action and (e.trigger in ruled or not has_learned_templates(domain))]
     templates = merge_reports([*reports, *event_reports(counted, entities, domain.ontology)], domain)
-    return Annotations(
-        document, tuple(mentions), tuple(entities), tuple(relations), tuple(events), tuple(templates), tuple(times)
-    )
+    facts = filter(used.__contains__, mentions), entities, relations, events, templates, times
+    return Annotations(document, *map(tuple, facts))  # type: ignore[arg-type]
 
 
 def start_chart(
-    analysis: Analysis,
+    general: GeneralReading,
     domain: Domain,
     watch: Watch | None = None,
     *,
+    chains: Chains | None = None,
     until: Rule | None = None,
     taught: TaughtReading | None = None,
-    verdicts: Placed | None = None,
 ) -> Chart:
-    """A chart with the mentions and triggers, and with what the user's rules make of them."""
-    chart = Chart(analysis, domain, watch)
-    chart.verdicts = verdicts or {}
+    """A chart with the mentions and triggers, and with what the user's rules make of them.
+
+    Given `chains`, pronouns and descriptions are resolved first, so that rules see through them.
+    """
+    chart = Chart(general, domain, watch)
+    chart.verdicts = place_verdicts(chart.analysis, chart.analysis.document.id, domain.verdicts)
     find_mentions(chart, taught.spans if taught and MENTION in domain.taught.judges else decide_spans)
     find_triggers(chart, taught.spans if taught and TRIGGER in domain.taught.judges else decide_spans)
     hold_spans(chart)
+    if chains:
+        resolve_references(chart, chains)
     apply_rules(chart, until=until)
     return chart
 
 
-def first_chart(analysis: Analysis, domain: Domain) -> Chart:
+def first_chart(general: GeneralReading, domain: Domain) -> Chart:
     """What is found with no teaching, which is part of what a taught judge is shown."""
-    chart = start_chart(analysis, replace(domain, taught=Taught()))
+    chart = start_chart(general, replace(domain, taught=Taught(), verdicts=()))
     fill_roles(chart)
     return chart
 
 
-def _read(document: Document, analysis: Analysis, domain: Domain, watch: Watch | None) -> tuple[Chart, list[Template]]:
-    analysis, judges = replace(analysis, vectors=cache(analysis.vectors)), domain.taught.judges
-    taught = TaughtReading(first_chart(analysis, domain), domain.taught) if judges else None
-    chart = start_chart(
-        analysis, domain, watch, taught=taught, verdicts=place_verdicts(analysis, document.id, domain.verdicts)
-    )
+def _read(general: GeneralReading, domain: Domain, chains: Chains, watch: Watch | None) -> tuple[Chart, list[Template]]:
+    judges = domain.taught.judges
+    taught = TaughtReading(first_chart(general, domain), domain.taught) if judges else None
+    chart = start_chart(general, domain, watch, chains=chains, taught=taught)
     hold_spans(chart)
     fill_roles(chart)
     judge_realis(chart)
     find_relations(chart)
+    add_statements(chart)
     reports = learned_reports(chart)
     if taught and RELATION in judges:
         taught.add_relations(chart)
     if taught and FILLER in judges:
         reports += taught.reports(chart)
+    add_actions(chart)
     hold_spans(chart)
     hold_links(chart)
+    note_traits(chart, chains)
     _note_syntax(chart)
     return chart, list(held_reports(chart, reports))
 
@@ -121,24 +137,14 @@ def _note_syntax(chart: Chart) -> None:
 
 
 def _times(chart: Chart) -> Iterator[Time]:
+    """Where labels have taught which spans are times, those take the value of the expression that they overlap."""
+    read = chart.general.times
+    if TIME not in chart.domain.learned.committees:
+        for time in read:
+            evidence = chart.evidence("its form", time.tokens[0])
+            yield Time(chart.analysis.span(time.tokens), time.type, _BY_FORM, evidence, time.value, time.mod)
+    values = {token: (time.value, time.mod) for time in read for token in range(*time.tokens)}
     for found in sorted(without_overlaps(decide_spans(chart, TIME)), key=lambda found: found.tokens):
-        yield Time(
-            chart.analysis.span(found.tokens),
-            found.type or "",
-            found.confidence,
-            chart.evidence(found.origin, found.tokens[0]),
-        )
-
-
-def _apposed(chart: Chart, mentions: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
-    """Each name with the descriptions beside it: "Norvane, a carmaker"."""
-    by_head = {chart.analysis.head(mention.span): mention for mention in mentions if mention.type}
-    for head, name in by_head.items():
-        for other in appositives(chart.parse, head) if chart.name_at(head) else ():
-            description = by_head.get(other)
-            if (
-                description
-                and not chart.name_at(other)
-                and chart.ontology.on_one_line(name.type or "", description.type or "")
-            ):
-                yield name, description
+        value = next(filter(None, map(values.get, range(*found.tokens))), (None, None))
+        evidence = chart.evidence(found.origin, found.tokens[0])
+        yield Time(chart.analysis.span(found.tokens), found.type or "", found.confidence, evidence, *value)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from obie.extraction.features import Features, make_table, places_of
 from obie.extraction.fillers import choose_fillers
 from obie.extraction.link_sheets import event_near, filler_sheet, relation_sheet
 from obie.extraction.mention_sheets import mention_sheet
-from obie.extraction.name_finder import likely_names
 from obie.extraction.relations import stating
 from obie.extraction.sheets import Names
 from obie.extraction.trigger_sheets import trigger_sheet
@@ -33,9 +31,9 @@ class TaughtReading:
         assert self.taught.scaler
         self.features = Features(first.analysis, make_table(first.analysis, self.taught.scaler), feature_code)
 
-    @cached_property
+    @property
     def names(self) -> Names:
-        return likely_names(self.first.analysis, self.taught.encoder)
+        return self.first.general.likely_names
 
     def spans(self, chart: Chart, task: str, proposals: Sequence[Proposal]) -> list[Proposal]:
         """What the judge accepts, and then the lexicon's proposals that no answer has had a say on."""

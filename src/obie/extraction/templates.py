@@ -24,8 +24,9 @@ def event_reports(events: Iterable[Event], entities: Sequence[Entity], ontology:
             fillers = []
             for argument in event.arguments:
                 span, entity = argument.filler.span, owners.get(argument.filler.span)
-                texts = [entity.name, *(mention.span.text for mention in entity.mentions)] if entity else [span.text]
-                if span.text.lower() not in _PRONOUNS and not argument.filler.negated:
+                known = [m.span.text for m in entity.mentions if m.type] if entity else []
+                texts = [entity.name, *known] if entity and (known or argument.filler.is_pronoun) else [span.text]
+                if texts[0] and texts[0].lower() not in _PRONOUNS and not argument.filler.negated:
                     names = tuple(dict.fromkeys(" ".join(text.split()) for text in texts))
                     fillers.append(Filler(argument.role, names, span, argument.confidence, argument.evidence))
             # A bare word, with nobody and nothing in it, is too little for a record.

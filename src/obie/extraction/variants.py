@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import cache
+
+from nicknames import NickNamer
 
 from obie.domain.learned import Words
 from obie.extraction.names import is_legal_form
@@ -26,6 +29,25 @@ def shortens(short: Words, full: Words, *, is_person: bool) -> bool:
         rest = iter(full)
         return bool(short) and all(word in rest for word in short)
     return bool(short) and (full[: len(short)] == short or (len(short) > 1 and full[-len(short) :] == short))
+
+
+def are_variants(one: Words, other: Words, *, is_person: bool) -> bool:
+    """Whether two names may be of one thing, if the context says that they are."""
+    short, full = sorted((one, other), key=len)
+    if short == acronym_of(full) or set(short) <= set(full) or "".join(short) == "".join(word[0] for word in full):
+        return True
+    if is_person and short and short[-1] == full[-1]:  # "J. Reyes", "Sam Reyes" and "Samuel Reyes"
+        return short[0].startswith(full[0]) or full[0].startswith(short[0]) or full[0] in _other_forms(short[0])
+    return False
+
+
+def _other_forms(given_name: str) -> set[str]:
+    return _nicknames().canonicals_of(given_name) | _nicknames().nicknames_of(given_name)
+
+
+@cache
+def _nicknames() -> NickNamer:
+    return NickNamer()
 
 
 def acronym_of(words: Words) -> Words:

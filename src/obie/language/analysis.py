@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from obie.annotations import Document, Span
+from obie.annotations import Document, Span, Zone
 from obie.language.clauses import Clause, Link, find_clauses
 from obie.language.encoder import Vectors
+from obie.language.models import DEFAULT_ENCODER
 from obie.language.parse import Parse, Tokens
 from obie.language.phrases import equivalents
+from obie.language.quotations import Quotation, find_quotations
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Analysis:
     document: Document
     parse: Parse
     vectors: Callable[[], Vectors]  # They are large, so they are fetched when wanted and not held here.
+    encoder: str = DEFAULT_ENCODER  # that they come from
 
     @property
     def text(self) -> str:
@@ -48,6 +52,16 @@ class Analysis:
                         index[token].append((clause, link))
         return dict(index)
 
+    @cached_property
+    def quotations(self) -> list[Quotation]:
+        return find_quotations(self.parse, self.text)
+
+    def speaker_at(self, token: int) -> str | None:
+        """Who speaks or writes the token, where the document says."""
+        speeches, offset = self._speeches, self.parse.starts[token]
+        at = bisect_right(speeches, offset, key=lambda zone: zone.start)
+        return next((zone.name for zone in speeches[max(at - 3, 0) : at][::-1] if offset < zone.end), None)
+
     def span(self, tokens: Tokens) -> Span:
         start, end = self.parse.starts[tokens[0]], self.parse.ends[tokens[1] - 1]
         return Span(start, end, self.text[start:end])
@@ -67,6 +81,10 @@ class Analysis:
 
     def sentence(self, token: int) -> Span:
         return self._sentences[self.parse.sentence_of(token)]
+
+    @cached_property
+    def _speeches(self) -> list[Zone]:
+        return sorted((zone for zone in self.document.zones if zone.kind == "speech"), key=lambda z: (z.start, -z.end))
 
     @cached_property
     def _sentences(self) -> list[Span]:

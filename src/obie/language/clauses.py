@@ -62,7 +62,7 @@ def dependents(parse: Parse, token: int, *deps: str) -> list[int]:
 
 def _verb_clause(parse: Parse, verb: int) -> Clause:
     is_passive = _is_passive(parse, verb)
-    subjects, objects = _surface_subjects(parse, verb), dependents(parse, verb, "dobj", "attr")
+    subjects, objects = surface_subjects(parse, verb), dependents(parse, verb, "dobj", "attr")
     if not objects and not is_passive:
         objects = _shared_objects(parse, verb)
     links = [Link(OBJECT if is_passive else SUBJECT, token) for token in subjects]
@@ -88,7 +88,7 @@ def _noun_clause(parse: Parse, noun: int) -> Clause:
     links += [Link(MODIFIER, token) for token in dependents(parse, noun, "compound", "nmod")]
     links += _owners(parse, noun)
     governor = parse.heads[noun]
-    holders = _surface_subjects(parse, governor) if parse.deps[noun] == "attr" else appositives(parse, noun)
+    holders = surface_subjects(parse, governor) if parse.deps[noun] == "attr" else appositives(parse, noun)
     links += [Link(IDENTITY, token) for token in holders if parse.pos[noun] == "NOUN"]
     if verb:
         stated = {link.relation for link in links}
@@ -119,7 +119,7 @@ def _adjective_clause(parse: Parse, adjective: int) -> Clause:
     if parse.deps[first] == "amod":
         subjects = subjects or [governor]
     elif parse.deps[first] in ("acomp", "oprd", "advcl", "ccomp", "xcomp", "attr"):
-        subjects = subjects or dependents(parse, governor, "dobj") or _surface_subjects(parse, governor)
+        subjects = subjects or dependents(parse, governor, "dobj") or surface_subjects(parse, governor)
         links += _loose_prepositions(parse, [governor])
     links += [Link(SUBJECT, token) for token in subjects]
     return Clause(
@@ -142,7 +142,7 @@ def _is_passive(parse: Parse, verb: int) -> bool:
     return _is_passive(parse, first) if first != verb else parse.deps[verb] != "ROOT"
 
 
-def _surface_subjects(parse: Parse, verb: int) -> list[int]:
+def surface_subjects(parse: Parse, verb: int) -> list[int]:
     """The verb's own subject, or the one that it takes from the word that it depends on."""
     for _ in range(_FARTHEST):
         own, dep, governor = dependents(parse, verb, *_SURFACE_SUBJECTS), parse.deps[verb], parse.heads[verb]

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import softmax
 
-from obie.domain.network import Floats, Inputs, Network, Rows
+from obie.domain.network import Floats, Inputs, Network, Rows, group_softmax
 
 _BATCH = 256
 _FEWEST_STEPS = 150
+_GROUPS, _RAREST_RANKED = 64, 25  # A group repeats its own features in each row, so they must be commoner to count.
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,18 +46,45 @@ def fit_network(inputs: Inputs, allowed: NDArray[np.bool_], rows: Rows, recipe: 
         read = chance.permutation(np.flatnonzero(chance.random(len(rows)) < share))
         batches = np.array_split(read, -(-len(read) // _BATCH))
         for number, batch in enumerate(batches):
-            done = (epoch + number / len(batches)) / epochs
-            pace = min(1.0, 20 * done + 0.05) * (1 - done)
-            chosen = rows[batch]
-            doubt[batch] = descent.step(inputs.dense(chosen), features[chosen], allowed[chosen], 1 / share[batch], pace)
+            chosen, pace = rows[batch], _pace((epoch + number / len(batches)) / epochs)
+            believed = softmax(logits := descent.forward(inputs.dense(chosen), features[chosen]), axis=1)
+            error = believed - softmax(np.where(allowed[chosen], logits, -1e9), axis=1)
+            descent.backward(error * (1 / share[batch, None] / _BATCH), pace)
+            doubt[batch] = (believed * ~allowed[chosen]).sum(axis=1)
     return network
 
 
-def _untrained(inputs: Inputs, rows: Rows, labels: int, recipe: Recipe, chance: np.random.Generator) -> Network:
+def fit_ranker(inputs: Inputs, groups: Rows, right: NDArray[np.bool_], recipe: Recipe, *, seed: int) -> Network:
+    """Learns to put a right row first in each run of equal group numbers. A group with none teaches nothing."""
+    chance = np.random.default_rng(seed)
+    runs = np.split(np.arange(len(groups)), np.flatnonzero(np.diff(groups)) + 1)
+    runs = [run for run in runs if len(run) > 1 and right[run].any()]
+    network = _untrained(inputs, np.concatenate(runs), 1, recipe, chance, rarest=_RAREST_RANKED)
+    features = inputs.sparse(network.vocabulary)
+    descent = _Descent(network, recipe, chance, _GROUPS * max(map(len, runs)))
+    for epoch in range(recipe.epochs):
+        batches = np.array_split(chance.permutation(len(runs)), -(-len(runs) // _GROUPS))
+        for number, batch in enumerate(batches):
+            rows = np.concatenate([runs[run] for run in np.sort(batch)])
+            logits = descent.forward(inputs.dense(rows), features[rows])[:, 0]
+            error = group_softmax(logits, groups[rows]) - group_softmax(
+                np.where(right[rows], logits, -1e9), groups[rows]
+            )
+            descent.backward(error[:, None] / _GROUPS, _pace((epoch + number / len(batches)) / recipe.epochs))
+    return network
+
+
+def _pace(done: float) -> float:
+    return min(1.0, 20 * done + 0.05) * (1 - done)
+
+
+def _untrained(
+    inputs: Inputs, rows: Rows, labels: int, recipe: Recipe, chance: np.random.Generator, rarest: int = 2
+) -> Network:
     is_read = np.zeros(len(inputs), bool)
     is_read[rows] = True
     codes, counts = np.unique(inputs.hashes[np.repeat(is_read, np.diff(inputs.bounds))], return_counts=True)
-    vocabulary = np.union1d(codes[counts > 1], np.zeros(1, np.uint32))
+    vocabulary = np.union1d(codes[counts >= rarest], np.zeros(1, np.uint32))
     width = inputs.views.shape[1] * inputs.table.shape[1]
     return Network(
         vocabulary,
@@ -71,14 +99,14 @@ def _untrained(inputs: Inputs, rows: Rows, labels: int, recipe: Recipe, chance: 
 class _Descent:
     """AdamW for the dense weights; Adagrad for the embeddings, of which a step touches few."""
 
-    def __init__(self, network: Network, recipe: Recipe, chance: np.random.Generator) -> None:
+    def __init__(self, network: Network, recipe: Recipe, chance: np.random.Generator, rows: int = _BATCH) -> None:
         self.network, self.recipe, self.chance, self.steps = network, recipe, chance, 0
         self.weights = [network.hidden, network.hidden_bias, network.output, network.output_bias]
         self.means = [np.zeros_like(weight) for weight in self.weights]
         self.squares = [np.zeros(weight.shape[-1:], np.float32) for weight in self.weights]
         self.embedding_squares = np.full(len(network.vocabulary), 1e-8, np.float32)
         # Drawing a mask for each step would take longer than the step, so each is a slice of this.
-        pool = chance.random(2 * _BATCH * max(network.hidden.shape) + len(network.vocabulary), np.float32)
+        pool = chance.random(2 * rows * max(network.hidden.shape) + len(network.vocabulary), np.float32)
         self.masks = (pool > recipe.dropout) / np.float32(1 - recipe.dropout)
 
     def mask(self, like: Floats) -> Floats:
@@ -86,25 +114,22 @@ class _Descent:
         mask: Floats = self.masks[start : start + like.size].reshape(like.shape)
         return mask
 
-    def step(
-        self, dense: Floats, features: sparse.csr_array, allowed: NDArray[np.bool_], weights: Floats, pace: float
-    ) -> Floats:
-        """Learns from one batch, and returns how much probability each row gave to labels that it cannot have."""
-        network = self.network
+    def forward(self, dense: Floats, features: sparse.csr_array) -> Floats:
+        """One batch's logits, with dropout."""
         dense *= self.mask(dense)
         features.data *= self.mask(features.data)
-        units = network.activations(dense, features)
+        units = self.network.activations(dense, features)
         kept = self.mask(units) * (units > 0)
         units *= kept
-        logits = units @ network.output + network.output_bias
-        believed = softmax(logits, axis=1)
-        error = (believed - softmax(np.where(allowed, logits, -1e9), axis=1)) * (weights[:, None] / _BATCH)
-        error = error.astype(np.float32)
-        inner = (error @ network.output.T) * kept
-        self.adam([dense.T @ inner, inner.sum(axis=0), units.T @ error, error.sum(axis=0)], pace)
+        self.batch = dense, features, units, kept
+        return units @ self.network.output + self.network.output_bias
+
+    def backward(self, error: NDArray[np.floating], pace: float) -> None:
+        """Learns from the slope of the loss at the last batch's logits."""
+        (dense, features, units, kept), slope = self.batch, error.astype(np.float32)
+        inner = (slope @ self.network.output.T) * kept
+        self.adam([dense.T @ inner, inner.sum(axis=0), units.T @ slope, slope.sum(axis=0)], pace)
         self.adagrad(features, inner[:, : self.recipe.embedding], pace)
-        doubt: Floats = (believed * ~allowed).sum(axis=1)
-        return doubt
 
     def adam(self, gradients: list[Floats], pace: float) -> None:
         """One second moment serves all the weights into a unit, since its inputs have one scale."""

@@ -18,13 +18,15 @@ from obie.domain.network import Floats, Scaler
 from obie.extraction.candidates import Typed
 from obie.extraction.chart import Chart
 from obie.extraction.features import Features, make_table
+from obie.extraction.general.reading import GeneralReading
 from obie.extraction.link_sheets import filler_sheet
 from obie.extraction.mention_sheets import given_mentions, mention_sheet
-from obie.extraction.name_finder import NAME_KINDS, likely_names
+from obie.extraction.name_finder import NAME_KINDS
 from obie.extraction.pipeline import first_chart
 from obie.extraction.sheets import Names
 from obie.extraction.trigger_sheets import trigger_sheet
 from obie.language.analysis import Analysis
+from obie.learning.projection import principal_scaler
 from obie.progress import Progress, tracked
 
 Analyse = Callable[[Document], Iterable[Analysis]]
@@ -74,6 +76,7 @@ def teachable(domain: Domain, named: Iterable[str]) -> dict[str, tuple[str, ...]
         terms &= {*named, *(entry.meaning for entry in entries)}
         terms |= {parent for name in terms & ontology.classes.keys() for parent in ontology.classes[name].parents}
         terms |= {role for name in terms & ontology.classes.keys() for role in ontology.roles(name)}
+    terms -= {name for name in terms & ontology.classes.keys() if ontology.is_read_by_form(name)}
     events = terms.intersection(ontology.events)
     labels = {
         MENTION: (terms & ontology.classes.keys()) - events
@@ -90,7 +93,6 @@ def prepare_pool(
     sections: Sequence[tuple[str, int, Analysis]],
     labels: Mapping[str, tuple[str, ...]],
     domain: Domain,
-    encoder: str,
     analyse: Analyse,
     progress: Progress,
 ) -> Pool:
@@ -99,11 +101,11 @@ def prepare_pool(
     with ThreadPoolExecutor(2) as threads:
         jobs = [threads.submit(analysis.vectors) for analysis in analyses]
         read = [
-            (first_chart(analyses[n], domain), likely_names(analyses[n], encoder))
+            (first_chart(general := GeneralReading(analyses[n], domain), domain), general.likely_names)
             for n, job in enumerate(tracked(jobs, "Reading", progress))
             if job.result().size
         ]
-    scaler = _scaler(np.concatenate([analysis.vectors() for analysis in analyses]).astype(np.float32))
+    scaler = principal_scaler(np.concatenate([a.vectors() for a in analyses]).astype(np.float32), _DIMENSIONS)
     tables = [make_table(analysis, scaler) for analysis in analyses]
     table, first_rows = np.concatenate(tables), np.cumsum([0, *map(len, tables)])[:-1].tolist()
     profile = _profile(read, labels.get(MENTION, ()), domain)
@@ -123,16 +125,6 @@ def prepare_pool(
     )
     places = tuple((id_, number) for id_, number, _ in sections)
     return Pool(places, tuple(first_rows), table, scaler, profile, labels, sheets, glosses, triggers)
-
-
-def _scaler(vectors: Floats) -> Scaler:
-    """Keeps the directions in which the pool varies most, and evens them out by half."""
-    mean, spread = vectors.mean(axis=0), vectors.std(axis=0) + np.float32(0.01)
-    scores = (vectors - mean) / spread
-    # A small pool spans few directions, so each is taken to vary at least a little.
-    variances, directions = np.linalg.eigh((scores.T @ scores + 100 * np.eye(len(mean))) / (len(scores) + 100))
-    projection = (directions * (0.7 * variances**-0.25))[:, ::-1][:, :_DIMENSIONS]
-    return Scaler(mean, spread, np.ascontiguousarray(projection, np.float32))
 
 
 def _profile(read: Sequence[tuple[Chart, Names]], labels: Sequence[str], domain: Domain) -> Floats:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from obie.annotations import Document
 from obie.domain.learned import FILLER, Domain
 from obie.extraction.chart import Chart
+from obie.extraction.general.reading import GeneralReading
 from obie.extraction.pipeline import start_chart
 from obie.faults import ObieError
 from obie.language.analysis import Analysis
@@ -37,7 +38,9 @@ def rank_patterns(relevant: Texts, irrelevant: Texts, domain: Domain) -> Iterato
     for side, texts in enumerate((relevant, irrelevant)):
         for document, analysis in texts:
             sizes[side] += len(analysis.parse)
-            chart = None if side else start_chart(analysis, domain)
+            chart = (
+                None if side else start_chart(GeneralReading(replace(analysis, encoder=""), domain), domain)
+            )  # Reading folders must be quick.
             for head, governors in analysis.governors.items():
                 for clause, link in (g for g in governors if not g[1].loose and heads_phrase(analysis.parse, head)):
                     counts[side][place := f"{clause.lemma}/{link.relation}"] += 1

@@ -27,11 +27,9 @@ _FEWEST_ANSWERS = 5  # Triggers, roles and relations are judged only after so ma
 
 
 class Study:
-    def __init__(
-        self, pool: Pool, domain: Domain, encoder: str, section: Callable[[str, int], tuple[Document, Analysis]]
-    ) -> None:
+    def __init__(self, pool: Pool, domain: Domain, section: Callable[[str, int], tuple[Document, Analysis]]) -> None:
         """`domain` is what there is before teaching. `section` fetches one by its document's id and its number."""
-        self.pool, self.domain, self.ontology, self.encoder = pool, domain, domain.ontology, encoder
+        self.pool, self.domain, self.ontology = pool, domain, domain.ontology
         self.section = cache(lambda number: section(*pool.sections[number]))
         self.said = Said()
         self.apprentices = {task: self._apprentice(task, sheet) for task, sheet in pool.sheets.items()}
@@ -110,7 +108,6 @@ class Study:
             self.pair_mentions()
         learned = {task: self.judge(task, bootstrap=True) for task in ready if task in self.apprentices}
         return Taught(
-            self.encoder,
             self.pool.scaler if learned else None,
             self.pool.profile,
             {task: judge for task, (judge, _) in learned.items()},

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from obie.faults import ObieError, did_you_mean
-from obie.ontology.vocabularies import kind_of, local_name
+from obie.ontology.vocabularies import CORE, GENERAL_RELATIONS, VALUE_KINDS, kinds_of, local_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +79,26 @@ class Ontology:
             for name, term in self.properties.items()
             if not term.domain or not all(map(self.is_event, term.domain))
         }
+
+    @cached_property
+    def general_relations(self) -> dict[str, str]:
+        """For each relation that is read with no teaching, this ontology's own name for it, if it has one."""
+        own = {_folded(local_name(name)): name for name in self.relations}
+        return {
+            general: own[_folded(name)]
+            for general, names in GENERAL_RELATIONS.items()
+            for name in reversed(names)
+            if _folded(name) in own
+        }
+
+    def is_value(self, name: str) -> bool:
+        return not self.kinds(name).isdisjoint(VALUE_KINDS)
+
+    def is_read_by_form(self, name: str) -> bool:
+        """Amounts, addresses, general events and the core's relations have no words of their own."""
+        if name not in self.classes:
+            return self.properties[name].iri.startswith(CORE) and name in GENERAL_RELATIONS
+        return self.is_value(name) or "action" in self.kinds(name)
 
     def is_a(self, name: str, *others: str) -> bool:
         return not self.ancestors(name).isdisjoint(others)
@@ -171,7 +191,7 @@ class Ontology:
 
     def _kinds(self, name: str) -> frozenset[str]:
         terms = [self.classes[ancestor] for ancestor in self.ancestors(name)]
-        return frozenset(kind for term in terms for iri in (term.iri, *term.public_parents) if (kind := kind_of(iri)))
+        return frozenset(kind for term in terms for iri in (term.iri, *term.public_parents) for kind in kinds_of(iri))
 
     def _roles(self, event: str) -> dict[str, Property]:
         return {name: term for name, term in self.properties.items() if self.is_a(event, *term.domain)}

@@ -10,6 +10,7 @@ PREFIXES = {
     "dbo": "http://dbpedia.org/ontology/",
     "obie": "urn:obie:",
 }
+CORE = PREFIXES["obie"] + "core:"
 EVENT = PREFIXES["schema"] + "Event"
 _KINDS = {
     "Event": "event",
@@ -20,6 +21,50 @@ _KINDS = {
     "Location": "place",
 }
 KIND_NAMES = tuple(_KINDS)
+NAMED_KINDS = ("person", "organisation", "place", "facility", "product")
+_VALUES = {
+    "Money": "money",
+    "MonetaryAmount": "money",
+    "Percentage": "percentage",
+    "Measure": "measure",
+    "Count": "count",
+    "PostalAddress": "postal",
+    "PhoneNumber": "phone",
+    "EmailAddress": "email",
+    "URL": "url",
+    "IPAddress": "ip",
+}
+VALUE_KINDS = frozenset(_VALUES.values())
+# Names that are too common to mean anything by themselves, and so count only in a public vocabulary.
+_PUBLIC_KINDS = {
+    **{name: (kind,) for name, kind in _VALUES.items()},
+    **dict.fromkeys(("Corporation", "Company"), ("organisation", "company")),
+    **dict.fromkeys(("AdministrativeArea", "State", "Region"), ("place", "region")),
+    **dict.fromkeys(("City", "Town", "Settlement"), ("place", "town")),
+    **dict.fromkeys(("Facility", "CivicStructure", "ArchitecturalStructure", "Building"), ("place", "facility")),
+    "Country": ("place", "country"),
+    "PopulatedPlace": ("place",),
+    "Product": ("product",),
+    "Named": ("named",),
+}
+GENERAL_RELATIONS = {
+    "affiliatedWith": ("affiliatedWith", "affiliation", "worksFor", "employer", "memberOf"),
+    "position": ("position", "jobTitle"),
+    "age": ("age",),
+    "birthDate": ("birthDate",),
+    "birthPlace": ("birthPlace",),
+    "livesIn": ("livesIn", "homeLocation", "residence"),
+    "locatedIn": ("locatedIn", "containedInPlace", "location", "based_near"),
+    "spouse": ("spouse",),
+    "parent": ("parent",),
+    "sibling": ("sibling",),
+    "relative": ("relative", "relatedTo"),
+    "parentOrganization": ("parentOrganization", "parentCompany"),
+    "alias": ("alias", "alternateName", "nick"),
+    "descriptor": ("descriptor",),
+    "said": ("said",),
+}
+"""The relations that are read with no teaching, each with its names in the core ontology and in public ones."""
 DATATYPES = ("text", "date", "time", "duration", "integer", "number", "money", "percentage", "boolean", "url")
 
 
@@ -35,6 +80,14 @@ def is_public(iri: str) -> bool:
 def kind_of(iri: str) -> str | None:
     """Whether a class is an event, person, organisation or place by its name alone, in any vocabulary."""
     return _KINDS.get(local_name(iri))
+
+
+def kinds_of(iri: str) -> tuple[str, ...]:
+    """All that the general reading can tell of a class."""
+    if iri == PREFIXES["obie"] + "Action":
+        return "event", "action"
+    is_shared = is_public(iri) and not iri.startswith(CORE)
+    return *filter(None, [kind_of(iri)]), *(_PUBLIC_KINDS.get(local_name(iri), ()) if is_shared else ())
 
 
 def spelled_out(name: str) -> str:

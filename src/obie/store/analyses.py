@@ -42,9 +42,8 @@ class Analyses:
             if keep and not row:
                 self._database.execute("INSERT OR REPLACE INTO parses VALUES (?, ?, ?, ?)", (*key, parse.to_bytes()))
             if len(parse):
-                yield Analysis(
-                    document, parse, partial(self._vectors, parse, f"{digest}-{start}-{self.version}.npy", keep)
-                )
+                vectors = partial(self._vectors, parse, f"{digest}-{start}-{self.version}.npy", keep)
+                yield Analysis(document, parse, vectors, self.encoder)
 
     def sweep(self) -> None:
         """Forgets every text that neither a document nor the log holds any longer."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from obie.annotations import Document
+from obie.domain.aliases import read_aliases
 from obie.domain.learned import LEARNING_VERSION, MENTION, Domain, InducedRule, Learned, Taught, without_patterns
 from obie.domain.lexicon import build_lexicon
 from obie.domain.listing import list_rules
@@ -15,6 +16,8 @@ from obie.domain.network import one_thread
 from obie.domain.rules import read_rules, rule_of
 from obie.domain.saving import dump, load
 from obie.extraction import EXTRACTION_VERSION
+from obie.extraction.general.reading import wants_names
+from obie.extraction.variants import name_words
 from obie.language.models import cased_vocabulary, encoder_folder, parser_folder
 from obie.learning.pool import teachable
 from obie.learning.study import Study
@@ -83,14 +86,18 @@ class Domains:
         """The same before any teaching: the ontology, the lexicon, the rules and what labels taught."""
         ontology, seeds, labels = self.ontology(), self._log.seeds(), self._log.label_digests().values()
         rules_text = read_text(self._folder.rules) if self._folder.rules.exists() else ""
+        aliases_file = self._folder.path / "aliases.yaml"
+        aliases_text = read_text(aliases_file) if aliases_file.exists() else ""
         learned_digest = self._learned_digest(labels)
-        digest = digest_of(learned_digest, rules_text, repr(seeds), str(EXTRACTION_VERSION))
+        digest = digest_of(learned_digest, rules_text, aliases_text, repr(seeds), str(EXTRACTION_VERSION))
         if not self._base or self._base[0] != digest:
-            self._fetch_models(with_encoder=bool(labels))
+            self._fetch_models(with_encoder=bool(labels) or wants_names(ontology))
             rules = read_rules(rules_text, str(self._folder.rules), ontology)
             row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
             learned = load(row[0], Learned) if row else self.learn() if labels else Learned()
-            self._base = digest, Domain(ontology, build_lexicon(ontology, seeds, learned.terms), rules, learned)
+            aliases = read_aliases(aliases_text, str(aliases_file), lambda name: name_words([name]))
+            lexicon = build_lexicon(ontology, seeds, learned.terms)
+            self._base = digest, Domain(ontology, lexicon, rules, learned, aliases=aliases)
         return self._base
 
     def study(self) -> Study:

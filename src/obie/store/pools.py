@@ -63,7 +63,7 @@ def open_study(
         if not read:
             raise ObieError("The project has no documents to learn from. Use `obie add` first.")
         with one_thread():
-            pool = prepare_pool(read, labels, domain, analyses.encoder, analyses.of, progress)
+            pool = prepare_pool(read, labels, domain, analyses.of, progress)
         cache_folder.mkdir(exist_ok=True)
         for old in cache_folder.glob("pool-*"):
             old.unlink(missing_ok=True)
@@ -73,4 +73,4 @@ def open_study(
     def section(id_: str, number: int) -> tuple[Document, Analysis]:
         return chosen[id_], next(islice(sections(id_), number, None))
 
-    return Study(pool, domain, analyses.encoder, section)
+    return Study(pool, domain, section)

@@ -1,0 +1,87 @@
+"""The chains of phrases that refer to one thing in a document, and what forbids two of them to be one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from obie.domain.learned import Domain, Words
+from obie.extraction.variants import are_variants
+
+Key = tuple[int, int]
+"""A phrase, by the offsets of the mention that stands for it."""
+
+
+@dataclass(slots=True)
+class Traits:
+    """What is known of a thing."""
+
+    types: set[str] = field(default_factory=set)
+    names: set[Words] = field(default_factory=set)
+    values: set[tuple[str, str]] = field(default_factory=set)  # of what it has only one of: ("age", "34")
+    apart: set[Key] = field(default_factory=set)  # phrases that are known to refer to something else
+
+    def absorb(self, other: Traits) -> None:
+        for part in fields(self):
+            getattr(self, part.name).update(getattr(other, part.name))
+
+
+class Chains:
+    def __init__(self, domain: Domain) -> None:
+        self._domain, self._sets = domain, DisjointSet()
+        self._traits: dict[Key, Traits] = {}
+
+    def chain_of(self, key: Key) -> Key:
+        self._sets.add(key)
+        root: Key = self._sets[key]
+        return root
+
+    def traits(self, key: Key) -> Traits:
+        return self._traits.setdefault(self.chain_of(key), Traits())
+
+    def size(self, key: Key) -> int:
+        return int(self._sets.subset_size(self.chain_of(key)))
+
+    def keep_apart(self, key: Key, others: Iterable[Key]) -> None:
+        self.traits(key).apart.update(others)
+
+    def join(self, one: Key, other: Key, *, are_aliases: bool = False) -> bool:
+        """Makes two chains one, unless something forbids it. Returns whether they are one now."""
+        if (one := self.chain_of(one)) != (other := self.chain_of(other)):
+            if self._clash(one, other, are_aliases):
+                return False
+            smaller, larger = sorted((one, other), key=self.size)
+            traits = self._traits.pop(larger)
+            traits.absorb(self._traits.pop(smaller))
+            self._sets.merge(one, other)
+            self._traits[self.chain_of(one)] = traits
+        return True
+
+    def _clash(self, one: Key, other: Key, are_aliases: bool) -> bool:
+        ours, theirs, ontology = self.traits(one), self.traits(other), self._domain.ontology
+        if other in map(self.chain_of, ours.apart) or one in map(self.chain_of, theirs.apart):
+            return True
+        if any(ontology.are_disjoint(first, second) for first in ours.types for second in theirs.types):
+            return True
+        for trait in {trait for trait, _ in ours.values} & {trait for trait, _ in theirs.values}:
+            if not any(value[0] == trait for value in ours.values & theirs.values):
+                return True
+        pairs = [(name, other_name) for name in ours.names for other_name in theirs.names]
+        if any(frozenset(pair) in self._domain.aliases.different for pair in pairs):
+            return True
+        return bool(pairs) and not are_aliases and not self._are_named_alike(ours, theirs)
+
+    def _are_named_alike(self, ours: Traits, theirs: Traits) -> bool:
+        """The fullest name of one must fit a name of the other: "Reyes" is no bridge from Ana Reyes to Sam Reyes."""
+        is_person = any("person" in self._domain.ontology.kinds(type_) for type_ in ours.types | theirs.types)
+
+        def fullest(names: set[Words]) -> list[Words]:
+            return [name for name in names if not any(set(name) < set(other) for other in names)]
+
+        return any(
+            are_variants(name, other, is_person=is_person) or other in self._domain.aliases_of(name)
+            for name in fullest(ours.names)
+            for other in fullest(theirs.names)
+        )

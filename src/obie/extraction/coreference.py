@@ -1,0 +1,139 @@
+"""Links each phrase of a section to what it repeats: by grammar where that decides, and else by the resolver."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from obie.extraction.chains import Chains, Key, Traits
+from obie.extraction.chart import Chart, Proposal
+from obie.extraction.general.anaphora import Anaphora
+from obie.extraction.general.attributes import telling_values
+from obie.extraction.general.reading import Options
+from obie.extraction.general.referring import Referring
+from obie.extraction.variants import name_words
+from obie.language.abbreviations import definitions
+from obie.language.parse import Tokens
+from obie.language.phrases import appositives, phrase_of
+
+ORIGIN = "coreference"
+_NEW = 0.6  # A phrase is linked where it is less likely than this to bring in something new.
+_FAINTEST = 0.1  # of a chain that a likelier one's clash leaves
+
+
+def resolve_references(chart: Chart, chains: Chains) -> None:
+    """Fills in the chains, and tells the chart what each pronoun and description stands for."""
+    references = chart.general.references
+    phrases = [phrase for phrase, _ in references]
+    anchors = [_anchor(chart, phrase) for phrase in phrases]
+    keys = [key_of(chart, tokens) for tokens in anchors]
+    note_traits(chart, chains)
+    for phrase, tokens, key in zip(phrases, anchors, keys, strict=True):
+        chart.extents.setdefault(tokens, phrase.tokens)
+        chains.traits(key).absorb(_traits(chart, phrase, tokens))
+    for head, trait, value in telling_values(chart):
+        chains.traits(key_of(chart, chart.tokens_for(head))).values.add((trait, value))
+    for one, other in _given_as_one(chart):
+        chains.join(key_of(chart, one), key_of(chart, other), are_aliases=True)
+    anaphora, chances = Anaphora(chart, phrases), {}
+    for number, (_, options) in enumerate(references):
+        chains.keep_apart(keys[number], (keys[other] for other in anaphora.contrasted(number)))
+        stated = ((other, 0.9) for other in anaphora.stated(number))
+        implied = ((other, 0.6) for other in anaphora.implied(number))
+        for other, chance in (*stated, *_likeliest(options, keys, chains), *implied):
+            if chains.join(keys[number], keys[other]):
+                chances[number] = chance
+                break
+    _enter(chart, chains, anchors, chances)
+
+
+def key_of(chart: Chart, tokens: Tokens) -> Key:
+    return chart.parse.starts[tokens[0]], chart.parse.ends[tokens[1] - 1]
+
+
+def note_traits(chart: Chart, chains: Chains) -> None:
+    """The class and the name of each typed mention, and that a relation's ends are two things."""
+    for tokens, mention in chart.mentions.items():
+        if mention.type:
+            traits = chains.traits(key_of(chart, tokens))
+            traits.types.add(mention.type)
+            if chart.is_name(tokens):
+                traits.names.add(name_words([chart.analysis.span(tokens).text]))
+    for name, subject, object_ in chart.relations:
+        term = chart.ontology.properties[name]
+        if term.functional and chart.is_name(object_):
+            value = name_words([chart.analysis.span(object_).text])
+            chains.traits(key_of(chart, subject)).values.update((name, word) for word in value)
+
+
+def _anchor(chart: Chart, phrase: Referring) -> Tokens:
+    """The tokens of the mention that stands for a phrase."""
+    if phrase.form == "list":
+        return phrase.tokens
+    tokens = chart.tokens_for(phrase.head)
+    is_covered = phrase.tokens[0] <= tokens[0] and tokens[1] <= phrase.tokens[1]
+    if is_covered or chart.parse.head_of(tokens) == phrase.head:
+        return tokens
+    return max(phrase_of(chart.parse, phrase.head)[0], phrase.tokens[0]), phrase.head + 1  # "[World] Cup"
+
+
+def _traits(chart: Chart, phrase: Referring, tokens: Tokens) -> Traits:
+    traits = Traits()
+    if phrase.gender:
+        traits.values.add(("gender", phrase.gender))
+    if phrase.form == "I" and isinstance(phrase.voice, str):
+        traits.values.add(("speaker", phrase.voice))
+    if phrase.form in ("he", "she", "I"):
+        traits.types.update(chart.ontology.tops("person")[:1])
+    if phrase.form != "list" and chart.is_name(tokens):
+        traits.names.add(name_words([chart.analysis.span(tokens).text]))
+    elif phrase.form != "list" and phrase.head in chart.descriptions:
+        traits.types.add(chart.descriptions[phrase.head])
+    return traits
+
+
+def _given_as_one(chart: Chart) -> Iterator[tuple[Tokens, Tokens]]:
+    """A name and the description beside it, "Norvane, a carmaker", and a term and its abbreviation."""
+    parse = chart.parse
+    for name in filter(None, (chart.mention_at(name.tokens[0]) for name in chart.names)):
+        for other in appositives(parse, parse.head_of(name.tokens)):
+            described = chart.mention_at(other)
+            if (
+                described
+                and not chart.name_at(other)
+                and chart.ontology.on_one_line(name.type or "", described.type or "")
+            ):
+                chart.extents[described.tokens] = chart.extents.get(name.tokens, described.tokens)
+                yield name.tokens, described.tokens
+    for short, long in definitions(parse):
+        if (one := chart.mention_at(short[0])) and (other := chart.mention_at(parse.head_of(long))):
+            chart.extents[one.tokens] = chart.extents.get(other.tokens, one.tokens)
+            yield one.tokens, other.tokens
+
+
+def _likeliest(options: Options, keys: list[Key], chains: Chains) -> Iterator[tuple[int, float]]:
+    """The options of one chain pool their chances."""
+    *antecedents, (_, is_new) = options
+    pooled: dict[Key, list[tuple[int, float]]] = defaultdict(list)
+    for number, chance in antecedents if is_new < _NEW else ():
+        pooled[chains.chain_of(keys[number])].append((number, chance))
+    totals = sorted(((own[-1][0], sum(chance for _, chance in own)) for own in pooled.values()), key=lambda t: -t[1])
+    return (total for rank, total in enumerate(totals) if not rank or total[1] >= _FAINTEST)
+
+
+def _enter(chart: Chart, chains: Chains, anchors: Iterable[Tokens], chances: dict[int, float]) -> None:
+    def chain_of(tokens: Tokens) -> Key:
+        return chains.chain_of(key_of(chart, tokens))
+
+    typed = sorted(
+        (mention for mention in chart.mentions.values() if mention.type),
+        key=lambda m: (chart.is_name(m.tokens), chart.ontology.depth(m.type or ""), m.confidence),
+    )
+    best = {chain_of(mention.tokens): mention for mention in typed}
+    for number, tokens in enumerate(anchors):
+        if chains.size(chain_of(tokens)) > 1 and not (tokens in chart.mentions and chart.mentions[tokens].type):
+            chance = chances.get(number, 1 - _NEW)
+            chart.referring[tokens] = Proposal(tokens, None, chance, ORIGIN)
+            if (referent := best.get(chain_of(tokens))) and tokens == chart.tokens_for(chart.parse.head_of(tokens)):
+                chart.referents[chart.parse.head_of(tokens)] = Proposal(referent.tokens, referent.type, chance, ORIGIN)
+                chart.note(tokens, f'refers to "{chart.analysis.span(referent.tokens).text}".')

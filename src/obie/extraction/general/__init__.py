@@ -1,0 +1,1 @@
+"""The reading that needs no teaching, and that every domain builds on."""

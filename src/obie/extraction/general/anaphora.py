@@ -1,0 +1,107 @@
+"""References that grammar or the ontology decides: "I" in a quotation, "the former", "here", "another"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from obie.extraction.chart import Chart
+from obie.extraction.general.referring import Referring
+from obie.language.clauses import dependents
+from obie.language.phrases import conjuncts
+from obie.language.quotations import quotation_at
+
+_REACH = 60  # phrases
+_ORDER = {"former": 0, "latter": -1}
+_DASHES = ("-", "--", "–", "—")
+_DATELINE = 14  # tokens
+
+
+class Anaphora:
+    """Each method takes a phrase's number, and gives the numbers of others, the likeliest first."""
+
+    def __init__(self, chart: Chart, phrases: Sequence[Referring]) -> None:
+        self.chart, self.parse, self.phrases = chart, chart.parse, phrases
+        self.numbers = {phrase.head: n for n, phrase in enumerate(phrases) if phrase.form != "list"}
+        self.first_said: dict[tuple[str, object], int] = {}
+        for number, phrase in enumerate(phrases):
+            self.first_said.setdefault((phrase.form, phrase.voice), number)
+
+    def stated(self, number: int) -> Iterator[int]:
+        """What it refers to, whatever the resolver thinks."""
+        phrase, word = self.phrases[number], self.parse.lowers[self.phrases[number].head]
+        if phrase.form == "I":
+            yield from self._speaker(phrase)
+            if (first := self.first_said["I", phrase.voice]) < number:
+                yield first
+        elif word in _ORDER:
+            pairs = (conjuncts(self.parse, self.phrases[n].head) for n in self._before(number))
+            members = next((pair for pair in pairs if len(pair) == 2), [])
+            yield from (self.numbers[head] for head in members[_ORDER[word] :][:1] if head in self.numbers)
+        elif phrase.form == "here" and phrase.voice is None and self._opens_with_place():
+            yield 0
+
+    def implied(self, number: int) -> Iterator[int]:
+        """What it refers to if the resolver knows no better."""
+        phrase, ontology = self.phrases[number], self.chart.ontology
+        if phrase.form == "we":
+            yield from (n for n in self._speaker(phrase) if self._speaks_for_many(self.phrases[n]))
+        is_bare = phrase.tokens[1] - phrase.tokens[0] <= 2 + (self.parse.tags[phrase.tokens[1] - 1] == "POS")
+        if phrase.form in ("definite", "pointed") and is_bare and (general := self._type(phrase)):
+            # "The weapons" are the AK-47s, and "the company" is Norvane.
+            for other in self._before(number):
+                earlier, specific = self.phrases[other], self._type(self.phrases[other])
+                is_named = specific and self.chart.name_at(earlier.head) and ontology.is_a(general, specific)
+                is_finer = specific and specific != general and ontology.is_a(specific, general)
+                is_near = self.parse.sentence_of(phrase.head) - self.parse.sentence_of(earlier.head) <= 2
+                agrees = earlier.is_plural == phrase.is_plural or (phrase.is_plural and not is_named and is_finer)
+                if (is_named or is_finer) and is_near and agrees and not self._share_a_clause(phrase, earlier):
+                    yield other
+
+    def contrasted(self, number: int) -> Iterator[int]:
+        """What it cannot refer to: "another bomb" is not the last one, and who was fined "too" is someone else."""
+        phrase, parse = self.phrases[number], self.parse
+        verb = parse.heads[phrase.head]
+        is_added = parse.deps[phrase.head] in ("nsubj", "nsubjpass") and any(
+            parse.lowers[adverb] == "too"
+            for head in (verb, phrase.head)
+            for adverb in dependents(parse, head, "advmod")
+        )
+        for other in self._before(number) if is_added or phrase.form == "other" else ():
+            head = self.phrases[other].head
+            if is_added:
+                said = [(parse.deps[h], parse.lemmas[parse.heads[h]], self._object(h)) for h in (head, phrase.head)]
+                if said[0] == said[1]:
+                    yield other
+            elif self.phrases[other].form != "other" and parse.lemmas[head] == parse.lemmas[phrase.head]:
+                yield other
+
+    def _before(self, number: int) -> range:
+        return range(number - 1, max(number - _REACH, 0) - 1, -1)
+
+    def _speaker(self, phrase: Referring) -> Iterator[int]:
+        quotation = quotation_at(self.chart.analysis.quotations, phrase.head)
+        if quotation and quotation.speaker in self.numbers:
+            yield self.numbers[quotation.speaker]
+
+    def _speaks_for_many(self, speaker: Referring) -> bool:
+        return speaker.is_plural or speaker.sort == "organisation"
+
+    def _opens_with_place(self) -> bool:
+        """A dateline: "LEEDS, 4 May (Wire) --"."""
+        name, parse = self.chart.name_at(0), self.parse
+        is_dated = any(
+            parse.words[t] in _DASHES and parse.starts[t] > parse.ends[t - 1]
+            for t in range(1, min(_DATELINE, len(parse)))
+        )
+        return bool(name and name.kind == "place" and is_dated and self.phrases[0].tokens[0] == 0)
+
+    def _type(self, phrase: Referring) -> str | None:
+        mention = self.chart.mention_at(phrase.head)
+        return mention.type if mention else self.chart.descriptions.get(phrase.head)
+
+    def _share_a_clause(self, one: Referring, other: Referring) -> bool:
+        ours, theirs = ({c.predicate for c, _ in self.chart.analysis.governors.get(p.head, ())} for p in (one, other))
+        return bool(ours & theirs)
+
+    def _object(self, subject: int) -> list[str]:
+        return [self.parse.lemmas[noun] for noun in dependents(self.parse, self.parse.heads[subject], "dobj", "attr")]
