@@ -33,12 +33,15 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    content = read_bytes(path)
+    return decode(read_bytes(path), str(path))
+
+
+def decode(content: bytes, place: str) -> str:
     try:
         guess = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
         return content.decode(guess["encoding"] or "")
     except (LookupError, UnicodeError) as error:
-        raise ObieError(Fault(str(path), "Is not a text file. Save it as UTF-8 text.")) from error
+        raise ObieError(Fault(place, "Is not a text file. Save it as UTF-8 text.")) from error
 
 
 @contextmanager
