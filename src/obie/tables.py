@@ -77,8 +77,7 @@ def _header_at(head: list[Row], keys: set[str]) -> int:
     named = [len(keys.intersection(map(column_key, cells))) for _, cells in head]
     full = next(at for at, width in enumerate(widths) if width >= min(mode(widths[len(widths) // 2 :]), max(widths)))
     # A cell below the first full row that happens to equal one wanted name is a value.
-    best = max(range(len(head)), key=lambda at: (named[at] if at <= full or named[at] > 1 else 0, at == full, -at))
-    return best
+    return max(range(len(head)), key=lambda at: (named[at] if at <= full or named[at] > 1 else 0, at == full, -at))
 
 
 def _padded(rows: Iterable[Row], width: int) -> Iterator[Row]:
@@ -94,7 +93,8 @@ def _csv(text: str, name: str, keys: set[str]) -> Iterator[Row]:
             return 0, 0, 0
         header = head[_header_at(head, keys)][1]
         alike = sum(len(cells) == len(header) > 1 for _, cells in head)
-        return len(keys.intersection(map(column_key, header))), alike, len(header)
+        wider = sum(len(cells) > len(header) for _, cells in head)
+        return len(keys.intersection(map(column_key, header))), alike - wider, len(header)
 
     csv.field_size_limit(SIZE_LIMIT)
     if declared := re.match(r'"?sep=(.)"?(?=[\r\n])', text):  # Excel's own first line
