@@ -92,6 +92,7 @@ def test_the_log_keeps_who_said_what_and_when(incidents):
 
 
 def test_extracting_from_inputs_stores_nothing(incidents):
+    assert incidents.domain  # It indexes the ontology.
     before = stored_bytes(incidents)
     assert len(list(incidents.extract(Document("a", "A bomb exploded.")))) == 1
     assert stored_bytes(incidents) == before

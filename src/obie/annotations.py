@@ -61,6 +61,7 @@ class Mention:
     confidence: float
     evidence: Evidence
     negated: bool = False
+    link: str | None = None  # the identifier that a term list or the ontology gives it
     extent: Span | None = None  # the whole phrase, where that is longer
     value: Value | None = field(default=None, hash=False)
     is_pronoun: bool = False
@@ -73,6 +74,26 @@ class Entity:
     name: str  # empty where only pronouns speak of it
     type: str | None
     mentions: tuple[Mention, ...]
+    place: Place | None = None
+
+    @property
+    def link(self) -> str | None:
+        """That of its mentions, unless they disagree."""
+        links = {mention.link for mention in self.mentions if mention.link}
+        return links.pop() if len(links) == 1 else None
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where a place is. What is not known is None."""
+
+    name: str
+    kind: str | None  # continent, country, region or town
+    country: str | None = None  # ISO 3166-1 alpha-2
+    region: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    iri: str | None = None  # at GeoNames
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +177,8 @@ class Annotations:
     def name_of(self, mention: Mention) -> str:
         """The name of what a mention refers to: "Ann Lee" for "she"."""
         entity = self.entity_of(mention)
-        return entity.name if entity and entity.name and (entity.type or mention.is_pronoun) else mention.span.text
+        is_known = entity and entity.name and (entity.type or mention.is_pronoun)
+        return entity.name if entity and is_known else " ".join((mention.extent or mention.span).text.split())
 
     @cached_property
     def _owners(self) -> dict[Span, Entity]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict
 from typing import Any
 
 from obie.annotations import (
@@ -13,6 +14,7 @@ from obie.annotations import (
     Evidence,
     Filler,
     Mention,
+    Place,
     Relation,
     Span,
     Template,
@@ -31,13 +33,14 @@ def to_record(found: Annotations) -> Record:
         **_present(date=document.date, metadata=dict(document.metadata)),
         "text": document.text,
         "mentions": [
-            {"id": id_, **_span(m.span), **_present(type=m.type, entity=owners.get(m), negated=m.negated)}
+            {"id": id_, **_span(m.span), **_present(type=m.type, entity=owners.get(m), negated=m.negated, link=m.link)}
             | _present(extent=m.extent and _span(m.extent), value=m.value, pronoun=m.is_pronoun)
             | _support(m)
             for m, id_ in ids.items()
         ],
         "entities": [
             {"id": f"e{number}", "name": e.name, "type": e.type, "mentions": [ids[mention] for mention in e.mentions]}
+            | _present(link=e.link, place=e.place and asdict(e.place))
             for number, e in enumerate(found.entities, 1)
         ],
         "relations": [
@@ -85,15 +88,22 @@ def from_record(record: Record) -> Annotations:
         fillers = tuple(Filler(f["role"], tuple(f["names"]), span(f), *support(f)) for f in t["fillers"])
         return Template(t["type"], fillers, *support(t), t["realis"])
 
+    def entity(e: Record) -> Entity:
+        place = Place(**e["place"]) if "place" in e else None
+        return Entity(e["name"], e["type"], tuple(mentions[id_] for id_ in e["mentions"]), place)
+
     def mention(m: Record) -> Mention:
-        more = m.get("negated", False), span(m["extent"]) if "extent" in m else None, m.get("value")
-        return Mention(span(m), m.get("type"), *support(m), *more, m.get("pronoun", False))
+        extent = span(m["extent"]) if "extent" in m else None
+        flags = {"negated": m.get("negated", False), "is_pronoun": m.get("pronoun", False)}
+        return Mention(
+            span(m), m.get("type"), *support(m), link=m.get("link"), extent=extent, value=m.get("value"), **flags
+        )
 
     mentions = {m["id"]: mention(m) for m in record["mentions"]}
     return Annotations(
         Document(record["id"], text, record.get("date"), record.get("metadata", {})),
         tuple(mentions.values()),
-        tuple(Entity(e["name"], e["type"], tuple(mentions[id_] for id_ in e["mentions"])) for e in record["entities"]),
+        tuple(map(entity, record["entities"])),
         tuple(map(relation, record["relations"])),
         tuple(map(event, record["events"])),
         tuple(map(template, record["templates"])),

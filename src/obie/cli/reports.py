@@ -124,7 +124,7 @@ def show_explanation(explanation: Explanation) -> None:
     rows = [
         row
         for row in fact_rows(explanation.found)
-        if not span or any(s and s.overlaps(span) for s in (row.span, row.subject))
+        if not span or any(s and s.overlaps(span) for s in (row.span, row.subject and row.subject.span))
     ]
     if span:
         out.print(f'"{printable(span.text)}" at {span.start}-{span.end}', style="bold")
@@ -149,7 +149,7 @@ def show_explanation(explanation: Explanation) -> None:
 
 
 def _statement(row: Row) -> str:
-    subject, text = (f'"{span.text}"' if span else "" for span in (row.subject, row.span))
+    subject, text = (f'"{span.text}"' if span else "" for span in (row.subject and row.subject.span, row.span))
     realis = "" if row.realis == "actual" else f"({row.realis})"
     return printable(f"{row.kind} {subject} {row.type} {row.role} {text} {realis}")
 

@@ -39,6 +39,10 @@ class Entry:
     def confidence(self) -> float:
         return SEED_CONFIDENCE if self.source == "seed" or self.is_listed else ONTOLOGY_CONFIDENCE
 
+    def counts_in(self, ontology: Ontology) -> bool:
+        """The word "count" is no count."""
+        return self.source != "label" or not ontology.is_read_by_form(self.meaning)
+
     def __str__(self) -> str:
         return f'{self.source} "{self.term}" of {self.meaning}' + (f" ({self.place})" if self.place else "")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import codecs
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import BinaryIO
 
@@ -26,6 +26,11 @@ COLUMNS = (
     "confidence",
     "sentence",
     "origin",
+    "entity",
+    "value",
+    "unit",
+    "link",
+    "source",
 )
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
@@ -39,7 +44,8 @@ class Row:
     span: Span | None = None
     realis: str = "actual"
     role: str = ""
-    subject: Span | None = None  # of a relation
+    subject: Mention | None = None  # of a relation
+    mention: Mention | None = None  # that the span is of
 
 
 def fact_rows(found: Annotations) -> Iterator[Row]:
@@ -51,14 +57,33 @@ def fact_rows(found: Annotations) -> Iterator[Row]:
     for number, event in enumerate(found.events, 1):
         yield Row("event", f"v{number}", event.type, event, event.trigger, event.realis)
         yield from (
-            Row("argument", f"v{number}", event.type, a, a.filler.span, event.realis, a.role) for a in event.arguments
+            Row("argument", f"v{number}", event.type, a, a.filler.span, event.realis, a.role, mention=a.filler)
+            for a in event.arguments
         )
     for number, r in enumerate(found.relations, 1):
-        yield Row("relation", f"r{number}", r.type, r, r.object.span, r.realis, subject=r.subject.span)
+        yield Row(
+            "relation",
+            f"r{number}",
+            r.type,
+            r,
+            r.object.span,
+            r.realis,
+            subject=r.subject,
+            mention=r.object,
+        )
     for number, entity in enumerate(found.entities, 1):
         yield from (
-            Row("mention", f"e{number}", m.type or "", m, m.span, "negated" if m.negated else "actual")
+            Row(
+                "mention",
+                f"e{number}",
+                m.type or entity.type,
+                m,
+                m.span,
+                "negated" if m.negated else "actual",
+                mention=m,
+            )
             for m in entity.mentions
+            if entity.type
         )
     for number, time in enumerate(found.times, 1):
         yield Row("time", f"t{number}", time.type, time, time.span)
@@ -70,11 +95,38 @@ def write_csv(documents: Iterable[Annotations], ontology: Ontology, file: Binary
     for found in documents:
         for row in fact_rows(found):
             where = (row.span.text, row.span.start, row.span.end) if row.span else ("", "", "")
-            what = row.kind, row.id, row.type, row.subject.text if row.subject else "", row.role
+            what = row.kind, row.id, row.type, shown(found, row.subject) if row.subject else "", row.role
             support = round(row.fact.confidence, 3), row.fact.evidence.sentence.text, row.fact.evidence.origin
             writer.writerow(
-                map(_inert, (found.document.id, found.document.date or "", *what, *where, row.realis, *support))
+                map(
+                    _inert,
+                    (
+                        found.document.id,
+                        found.document.date or "",
+                        *what,
+                        *where,
+                        row.realis,
+                        *support,
+                        *_meaning(found, row),
+                    ),
+                )
             )
+
+
+def shown(found: Annotations, mention: Mention) -> str:
+    """Its own words or, for a pronoun or description, the name that they stand for."""
+    return mention.span.text if mention.type else found.name_of(mention)
+
+
+def _meaning(found: Annotations, row: Row) -> tuple[object, ...]:
+    """The last five columns."""
+    fact, entity = row.fact, row.mention and found.entity_of(row.mention)
+    value = fact.value if isinstance(fact, Time) else row.mention and row.mention.value
+    if isinstance(fact, Event):
+        return "", fact.action or "", "", "", found.name_of(fact.source) if fact.source else ""
+    number, unit = (value["number"], value.get("unit", "")) if isinstance(value, Mapping) else (value or "", "")
+    link = entity and (entity.link or (entity.place and entity.place.iri))
+    return entity.name if entity else "", number, unit, link or "", ""
 
 
 def _inert(cell: object) -> object:

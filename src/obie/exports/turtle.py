@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import BinaryIO
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
-from obie.annotations import Annotations, Argument, Event, Filler, Mention, Relation, Span, Template
+from obie.annotations import Annotations, Argument, Entity, Event, Filler, Mention, Place, Relation, Span, Template
 from obie.ontology import Ontology
-from obie.ontology.rdf import RDF, RDFS, XSD
+from obie.ontology.rdf import OWL, RDF, RDFS, XSD
 from obie.ontology.vocabularies import PREFIXES
 
 OBIE, OA, PROV = PREFIXES["obie"], "http://www.w3.org/ns/oa#", "http://www.w3.org/ns/prov#"
-_PREFIXES = {"obie": OBIE, "oa": OA, "prov": PROV, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
+GEO = "http://www.w3.org/2003/01/geo/wgs84_pos#"
+_PREFIXES = {"geo": GEO, "owl": OWL, "obie": OBIE, "oa": OA, "prov": PROV, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 _TYPE = RDF + "type"
 
 _Values = dict[str, NamedNode | Literal | str | None]
@@ -33,6 +34,7 @@ class _Graph:
         self.things = {
             m.span: self.node(f"e{n}") for n, entity in enumerate(found.entities, 1) for m in entity.mentions
         }
+        self.values = {mention.span: mention.value for mention in found.mentions}
 
     def node(self, name: str) -> NamedNode:
         return NamedNode(f"{self.document.value}#{name}")
@@ -45,8 +47,11 @@ class _Graph:
         )
         for entity in found.entities:
             thing = self.things[entity.mentions[0].span]
-            yield from _about(thing, {RDFS + "label": entity.name})
-            for mention in entity.mentions:
+            yield from _about(thing, {RDFS + "label": entity.name or None, **_identity(entity)})
+            if entity.type and all(mention.type != entity.type for mention in entity.mentions):
+                yield from _about(thing, {_TYPE: self.class_node(entity.type)})  # as the gazetteer has it
+            for mention in (mention for mention in entity.mentions if mention.type):
+                yield from _about(thing, _valued(mention))
                 realis = "negated" if mention.negated else "actual"
                 yield from self.claim(thing, _TYPE, self.class_node(mention.type or ""), mention, mention.span, realis)
         for r in found.relations:
@@ -56,6 +61,8 @@ class _Graph:
         for number, event in enumerate(found.events, 1):
             node = self.node(f"v{number}")
             yield from self.claim(node, _TYPE, self.class_node(event.type), event, event.trigger, event.realis)
+            source = self.things.get(event.source.span, event.source.span.text) if event.source else None
+            yield from _about(node, {OBIE + "action": event.action, OBIE + "source": source})
             yield from (t for a in event.arguments for t in self.link(node, a.role, a, a.filler.span, event.realis))
         for number, incident in enumerate(found.templates, 1):
             node = self.node(f"i{number}")
@@ -66,10 +73,15 @@ class _Graph:
     def class_node(self, name: str) -> NamedNode:
         return NamedNode(self.ontology.classes[name].iri)
 
+    def literal(self, span: Span) -> Literal:
+        """A time's value, or else the words."""
+        value = self.values.get(span)
+        return Literal(value if isinstance(value, str) else span.text)
+
     def link(self, subject: NamedNode, name: str, fact: Fact, span: Span, realis: str) -> Iterator[Triple]:
         term = self.ontology.properties[name]
         object_ = (
-            Literal(span.text) if term.datatype else self.things.get(span) or self.node(f"at{span.start}-{span.end}")
+            self.literal(span) if term.datatype else self.things.get(span) or self.node(f"at{span.start}-{span.end}")
         )
         if isinstance(object_, NamedNode) and span not in self.things:
             yield from _about(object_, {RDFS + "label": span.text})
@@ -103,6 +115,24 @@ class _Graph:
         )
         ends = {OA + "start": Literal((span or sentence).start), OA + "end": Literal((span or sentence).end)}
         yield from _about(selector, {_TYPE: NamedNode(OA + "TextPositionSelector"), **ends})
+
+
+def _identity(entity: Entity) -> _Values:
+    place = entity.place or Place("", None)
+    where = {GEO + "lat": place.latitude, GEO + "long": place.longitude}
+    return {
+        OBIE + "link": entity.link,
+        OWL + "sameAs": NamedNode(place.iri) if place.iri else None,
+        OBIE + "country": place.country,
+        OBIE + "region": place.region,
+        **{predicate: Literal(degrees) for predicate, degrees in where.items() if degrees is not None},
+    }
+
+
+def _valued(mention: Mention) -> _Values:
+    if isinstance(mention.value, Mapping):
+        return {OBIE + key: Literal(part) for key, part in mention.value.items()}
+    return {RDF + "value": mention.value}
 
 
 def _about(subject: NamedNode, values: _Values) -> Iterator[Triple]:

@@ -11,12 +11,14 @@ from obie.domain.verdicts import Verdict
 from obie.extraction.features import Features, make_table
 from obie.extraction.general.reading import GeneralReading
 from obie.extraction.general.referring import PRONOUNS
+from obie.extraction.listed import link_of, listed_terms
 from obie.language.parse import Tokens
 from obie.language.phrases import phrase_of
 from obie.language.quotations import source_of
 from obie.language.realis import is_denied, stance_of
 from obie.ontology.vocabularies import NAMED_KINDS
 
+COREFERENCE = "coreference"
 Watch = tuple[Span, Callable[[str], None]]
 """A span to explain, and what to call with the reason for each decision about it."""
 
@@ -36,11 +38,6 @@ class Chart:
         self.analysis, self.parse, self.domain, self.ontology = analysis, analysis.parse, domain, domain.ontology
         scaler = domain.learned.scaler
         self.features = Features(analysis, make_table(analysis, scaler)) if scaler else None
-        self.terms = [
-            (tokens, entry)
-            for tokens, entry in domain.lexicon.matches(self.parse)
-            if entry.source != "label" or not self.ontology.is_read_by_form(entry.meaning)
-        ]
         self.mentions: dict[Tokens, Proposal] = {}
         self.names = general.names
         self.name_at = {token: name for name in self.names for token in range(*name.tokens)}.get
@@ -57,6 +54,9 @@ class Chart:
         self.verdicts: dict[tuple[str, tuple[int, ...]], Verdict] = {}  # by task and tokens
         self._watch = watch
         self.watched = self.parse.tokens_at(watch[0].start, watch[0].end) if watch else None
+        matched = domain.lexicon.matches(analysis, self.note)
+        self.terms = [(tokens, entry) for tokens, entry in matched if entry.counts_in(self.ontology)]
+        self.listed = listed_terms(self.parse, self.terms, self.note)
         self._mentions_at: dict[int, set[Tokens]] = {}
         self._triggers_at: dict[int, Tokens] = {}
 
@@ -168,7 +168,7 @@ class Chart:
         used |= {*filter(None, sources.values()), *self.referring}
         used |= {end for _, *ends in self.relations for end in ends}
         mentions = {
-            t: self._mention(found)
+            t: self.mention(found)
             for t, found in sorted((self.referring | self.mentions).items())
             if found.type or t in used
         }
@@ -199,16 +199,17 @@ class Chart:
         self.note(other.tokens, f"{other.type} ({other.origin}) gives way to {surer.type}, which is surer.")
         return replace(surer, tokens=old.tokens)
 
-    def _mention(self, found: Proposal) -> Mention:
+    def mention(self, found: Proposal) -> Mention:
         negated = is_denied(self.parse, self.parse.head_of(found.tokens))
         evidence = self.evidence(found.origin, found.tokens[0])
         whole, valued = self.extents.get(found.tokens, found.tokens), self.general.values.get(found.tokens[1] - 1)
         return Mention(
-            self.analysis.span(found.tokens),
+            (valued and valued.tokens == found.tokens and valued.span) or self.analysis.span(found.tokens),
             found.type,
             found.confidence,
             evidence,
             negated,
+            link=link_of(self.listed.get(found.tokens, ()), found.type, self.ontology),
             extent=None if whole == found.tokens else self.analysis.span(whole),
             value=valued.value if valued and valued.tokens[0] <= found.tokens[0] + 1 else None,
             is_pronoun=found.tokens[1] - found.tokens[0] == 1

@@ -9,12 +9,12 @@ from obie.extraction.chart import Chart, Proposal
 from obie.extraction.names import SHAKY
 from obie.language.parse import Tokens
 from obie.language.phrases import equivalents, is_pronoun
-from obie.ontology.vocabularies import DATATYPES
+from obie.ontology.vocabularies import AMOUNT_KINDS, DATATYPES
 
 _VALUE_KINDS = {
     **dict.fromkeys(("date", "time", "duration"), ("time",)),
     "integer": ("count",),
-    "number": ("count", "measure", "money", "percentage"),
+    "number": AMOUNT_KINDS,
     **{kind: (kind,) for kind in ("money", "percentage", "url")},
 }
 SURE, LIKELY, UNKNOWN, UNUSUAL = 1.0, 0.95, 0.85, 0.7
@@ -66,7 +66,7 @@ def enter(chart: Chart, fit: Fit, confidence: float, origin: str) -> Tokens:
 
 def _plain(chart: Chart, head: int) -> Fit:
     mention = chart.mention_at(head)
-    return Fit(chart.tokens_for(head), mention and mention.type, SURE)
+    return Fit(chart.tokens_for(head), mention.type if mention else None, SURE)
 
 
 def _as_one_of(chart: Chart, head: int, classes: Sequence[str]) -> Fit | None:

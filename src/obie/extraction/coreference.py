@@ -6,17 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from obie.extraction.chains import Chains, Key, Traits
-from obie.extraction.chart import Chart, Proposal
+from obie.extraction.chart import COREFERENCE, Chart, Proposal
+from obie.extraction.entities import is_place, locate
 from obie.extraction.general.anaphora import Anaphora
 from obie.extraction.general.attributes import telling_values
+from obie.extraction.general.descriptions import descriptions
 from obie.extraction.general.reading import Options
 from obie.extraction.general.referring import Referring
+from obie.extraction.listed import link_of
 from obie.extraction.variants import name_words
 from obie.language.abbreviations import definitions
 from obie.language.parse import Tokens
-from obie.language.phrases import appositives, phrase_of
+from obie.language.phrases import phrase_of
 
-ORIGIN = "coreference"
 _NEW = 0.6  # A phrase is linked where it is less likely than this to bring in something new.
 _FAINTEST = 0.1  # of a chain that a likelier one's clash leaves
 
@@ -28,13 +30,15 @@ def resolve_references(chart: Chart, chains: Chains) -> None:
     anchors = [_anchor(chart, phrase) for phrase in phrases]
     keys = [key_of(chart, tokens) for tokens in anchors]
     note_traits(chart, chains)
+    places = [found for _, found in sorted(chart.mentions.items()) if is_place(found.type, chart.ontology)]
+    locate(chart.analysis.document, list(map(chart.mention, places)), chains, chart.ontology)
     for phrase, tokens, key in zip(phrases, anchors, keys, strict=True):
         chart.extents.setdefault(tokens, phrase.tokens)
         chains.traits(key).absorb(_traits(chart, phrase, tokens))
     for head, trait, value in telling_values(chart):
         chains.traits(key_of(chart, chart.tokens_for(head))).values.add((trait, value))
-    for one, other in _given_as_one(chart):
-        chains.join(key_of(chart, one), key_of(chart, other), are_aliases=True)
+    for name, description in _given_as_one(chart):
+        chains.join(key_of(chart, name), key_of(chart, description), are_aliases=True)
     anaphora, chances = Anaphora(chart, phrases), {}
     for number, (_, options) in enumerate(references):
         chains.keep_apart(keys[number], (keys[other] for other in anaphora.contrasted(number)))
@@ -57,6 +61,8 @@ def note_traits(chart: Chart, chains: Chains) -> None:
         if mention.type:
             traits = chains.traits(key_of(chart, tokens))
             traits.types.add(mention.type)
+            if link := link_of(chart.listed.get(tokens, ()), mention.type, chart.ontology):
+                traits.values.add(("link", link))
             if chart.is_name(tokens):
                 traits.names.add(name_words([chart.analysis.span(tokens).text]))
     for name, subject, object_ in chart.relations:
@@ -95,20 +101,21 @@ def _traits(chart: Chart, phrase: Referring, tokens: Tokens) -> Traits:
 def _given_as_one(chart: Chart) -> Iterator[tuple[Tokens, Tokens]]:
     """A name and the description beside it, "Norvane, a carmaker", and a term and its abbreviation."""
     parse = chart.parse
-    for name in filter(None, (chart.mention_at(name.tokens[0]) for name in chart.names)):
-        for other in appositives(parse, parse.head_of(name.tokens)):
-            described = chart.mention_at(other)
-            if (
-                described
-                and not chart.name_at(other)
-                and chart.ontology.on_one_line(name.type or "", described.type or "")
-            ):
-                chart.extents[described.tokens] = chart.extents.get(name.tokens, described.tokens)
-                yield name.tokens, described.tokens
+    for noun, holder, word in descriptions(chart):
+        name, own, phrase = chart.mention_at(holder), chart.mention_at(noun), chart.general.phrases.get(noun)
+        class_ = own.type if own else chart.descriptions.get(noun)
+        if name and word == noun and (own or phrase):
+            is_alike = chart.ontology.on_one_line(name.type or "", class_) if class_ else False
+            if is_alike or (phrase and not class_ and phrase.sort == chart.kind_at(holder)):
+                # An apposition is one phrase.
+                both = name.tokens, chart.tokens_for(noun)
+                whole = max((chart.extents.get(tokens, tokens) for tokens in both), key=lambda run: run[1] - run[0])
+                chart.extents.update((tokens, whole) for tokens in both if whole[0] <= tokens[0] < whole[1])
+                yield both
     for short, long in definitions(parse):
-        if (one := chart.mention_at(short[0])) and (other := chart.mention_at(parse.head_of(long))):
-            chart.extents[one.tokens] = chart.extents.get(other.tokens, one.tokens)
-            yield one.tokens, other.tokens
+        if (brief := chart.mention_at(short[0])) and (full := chart.mention_at(parse.head_of(long))):
+            chart.extents[brief.tokens] = chart.extents.get(full.tokens, brief.tokens)
+            yield brief.tokens, full.tokens
 
 
 def _likeliest(options: Options, keys: list[Key], chains: Chains) -> Iterator[tuple[int, float]]:
@@ -133,7 +140,9 @@ def _enter(chart: Chart, chains: Chains, anchors: Iterable[Tokens], chances: dic
     for number, tokens in enumerate(anchors):
         if chains.size(chain_of(tokens)) > 1 and not (tokens in chart.mentions and chart.mentions[tokens].type):
             chance = chances.get(number, 1 - _NEW)
-            chart.referring[tokens] = Proposal(tokens, None, chance, ORIGIN)
+            chart.referring[tokens] = Proposal(tokens, None, chance, COREFERENCE)
             if (referent := best.get(chain_of(tokens))) and tokens == chart.tokens_for(chart.parse.head_of(tokens)):
-                chart.referents[chart.parse.head_of(tokens)] = Proposal(referent.tokens, referent.type, chance, ORIGIN)
+                chart.referents[chart.parse.head_of(tokens)] = Proposal(
+                    referent.tokens, referent.type, chance, COREFERENCE
+                )
                 chart.note(tokens, f'refers to "{chart.analysis.span(referent.tokens).text}".')

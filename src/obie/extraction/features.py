@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,7 +56,7 @@ class Features:
     def fillers(self, spans: Sequence[Tokens], known: Sequence[Sequence[str]] = ()) -> Inputs:
         """A slot's filler is told by what is said of it and by what the whole report is about."""
         parse, views, features = self.analysis.parse, [], []
-        for span, more in zip_longest(spans, known, fillvalue=()):
+        for span, more in zip(spans, known or [()] * len(spans), strict=True):
             head, sentence = parse.head_of(span), parse.sentences[parse.sentence_of(span[0])]
             governors = [clause.predicate for clause, _ in self.analysis.governors.get(head, ())] or [parse.heads[head]]
             words = (_row(token, sentence) for token in (span[0], head, governors[0]))

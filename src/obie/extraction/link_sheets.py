@@ -14,6 +14,7 @@ from obie.domain.lexicon import Lexicon
 from obie.extraction.candidates import Typed, filler_spans, fitting_relations, relation_pairs
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.features import Features
+from obie.extraction.general.referring import SORTS
 from obie.extraction.name_finder import NAME_KINDS
 from obie.extraction.sheets import NO_NAME, Names, make_sheet
 from obie.language.analysis import Analysis
@@ -21,6 +22,8 @@ from obie.language.clauses import OBJECT, SUBJECT
 from obie.language.phrases import phrase_of
 from obie.language.realis import stance_of
 from obie.ontology import Ontology
+
+_NO_SORT = np.zeros(len(SORTS), np.float32)
 
 
 def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence[str]) -> Sheet:
@@ -35,14 +38,13 @@ def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence
         t[0] for t in sorted(chart.triggers) if stance_of(parse, parse.head_of(t)).realis in ("actual", "attempted")
     ]
     sentences = sorted({parse.sentence_of(token) for token in actual})
-    suits = np.array(
-        [
-            [kind in {k for c in ontology.properties[r].range for k in ontology.kinds(c)} for r in roles]
-            for kind in NAME_KINDS
-        ]
-    )
+    ranges = [{kind for name in ontology.properties[role].range for kind in ontology.kinds(name)} for role in roles]
+    suits = np.array([[kind in own for own in ranges] for kind in NAME_KINDS])
+    # A range that is no person, organisation or place is most likely a thing.
+    sort_suits = np.array([[sort in (own or ("object", "place")) for own in ranges] for sort in SORTS])
     kinds = np.array([names.get(span, NO_NAME) for span in spans], np.float32).reshape(-1, len(NAME_KINDS))
-    leanings, hints, places = 2 * (kinds @ suits).astype(np.float32), [], []
+    sorts = np.array([chart.general.sorts.get(parse.head_of(span), _NO_SORT) for span in spans]).reshape(-1, len(SORTS))
+    leanings, hints, places = (2 * kinds @ suits + 2 * sorts @ sort_suits).astype(np.float32), [], []
     is_doer = np.array([_names_a_doer(ontology.properties[role].label) for role in roles])
     for row, span in enumerate(spans):
         head, sentence = parse.head_of(span), parse.sentence_of(span[0])
@@ -78,12 +80,13 @@ def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence
                 ),
             ]
         )
-    flags = np.column_stack([np.array(hints, np.float32).reshape(len(spans), -1 if spans else 7), kinds])
+    flags = np.column_stack([np.array(hints, np.float32).reshape(len(spans), -1 if spans else 7), kinds, sorts])
     prior = (
         -5
         + flags[:, :7] @ np.array([1, 0.7, 1.2, 1.5, 0.5, 0.8, -2])
         + (kinds @ suits).max(axis=1, initial=0)
         - 1.5 * kinds[:, 2]
+        + 1.5 * (sorts @ sort_suits.any(axis=1) - 0.7)
     )
     seeded = [roles.index(ruled[span]) if ruled.get(span) in roles else -1 for span in spans]
     prior = np.where(np.array(seeded) >= 0, 2, prior)
@@ -128,7 +131,7 @@ def relation_sheet(
 
 def _relation_words(analysis: Analysis, labels: Sequence[str], lexicon: Lexicon) -> dict[int, list[tuple[int, int]]]:
     """By sentence: each token that is a relation's label, synonym or seed, with that relation's number."""
-    found = [(stop - 1, entry) for (_, stop), entry in lexicon.matches(analysis.parse)]
+    found = [(stop - 1, entry) for (_, stop), entry in lexicon.matches(analysis)]
     found += [
         (token, entry)
         for token, clause in analysis.clauses.items()

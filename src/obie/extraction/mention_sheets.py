@@ -59,8 +59,15 @@ def mention_sheet(chart: Chart, features: Features, names: Names, labels: Sequen
     seeded = np.array([numbers.get(given.get(span, ""), -1) for span in spans], np.intp)
     parsed = {name.tokens for name in find_names(parse)}
     flags = [
-        [span in parsed, span in whole, span in chart.mentions, in_name[slice(*span)].mean(), *_form(parse, span)]
-        + [span != run, span in defined.values()]
+        [
+            span in parsed,
+            span in whole,
+            span in chart.mentions,
+            in_name[slice(*span)].mean(),
+            *_form(parse, span),
+            span != run,
+            span in defined.values(),
+        ]
         for span, run in zip(spans, runs, strict=True)
     ]
     hints = np.column_stack([np.array(flags, np.float32).reshape(len(spans), -1 if spans else 1), kinds, seeded >= 0])

@@ -13,9 +13,9 @@ from obie.extraction.variants import name_words, shortens
 from obie.language.clauses import dependents
 from obie.language.dictionary import known_words
 from obie.language.parse import Tokens
-from obie.language.phrases import NOUNS, appositives, is_pronoun, phrase_of
+from obie.language.phrases import IDIOMS, NOUNS, appositives, is_pronoun, phrase_of
+from obie.ontology.vocabularies import AMOUNT_KINDS
 
-_IDIOMS = {("place", "take"), ("part", "take"), ("place", "in"), ("person", "in")}
 _BY_FORM = 0.95
 _HEARSAY = 0.95  # what is left of a class's confidence when it passes to another phrase
 
@@ -26,24 +26,29 @@ def find_mentions(chart: Chart, decide: Decide) -> None:
     nouns = [term for term in terms if _only_describes(chart, term)]
     chart.descriptions.update((chart.parse.head_of(noun.tokens), noun.type or "") for noun in nouns)
     proposals = [*(term for term in terms if not _only_describes(chart, term)), *described]
-    proposals += list(_name_variants(chart, proposals))
+    # A term with conditions has its class only where they are met.
+    unconditional = [p for p in proposals if not any(entry.conditions for entry in chart.listed.get(p.tokens, ()))]
+    proposals += list(_name_variants(chart, unconditional))
     may_overlap = MENTION in chart.domain.learned.nested
     for proposal in decide(chart, MENTION, proposals):
         if is_pronoun(chart.parse, proposal.tokens) and chart.parse.tags[proposal.tokens[0]].startswith("PRP"):
             chart.note(proposal.tokens, "a pronoun is never a typed mention.")
         else:
             chart.add_mention(proposal, may_overlap=may_overlap)
+    _add_values(chart)
+
+
+def _add_values(chart: Chart) -> None:
+    """Amounts and addresses, unless labels have taught their class. An address overrules the names in it."""
     committee = chart.domain.learned.committees.get(MENTION)
-    for valued in {valued.tokens: valued for valued in chart.general.values.values()}.values():
-        for name in (
-            chart.ontology.tops(valued.kind)[:1]
-            if not chart.name_at(valued.tokens[0]) or isinstance(valued.value, str)
-            else ()
-        ):
+    for tokens, kind in {valued.tokens: valued.kind for valued in chart.general.values.values()}.items():
+        is_address = kind not in AMOUNT_KINDS
+        for name in chart.ontology.tops(kind)[:1] if is_address or not chart.name_at(tokens[0]) else ():
             if not committee or name not in committee.well_taught:
-                chart.add_mention(
-                    Proposal(valued.tokens, name, _BY_FORM, "its form"), overrules=isinstance(valued.value, str)
-                )
+                for token in range(*tokens) if is_address else ():
+                    if inner := chart.mention_at(token):
+                        chart.withdraw(True, inner.tokens, keep_roles=False)
+                chart.add_mention(Proposal(tokens, name, _BY_FORM, "its form"), may_overlap=is_address)
 
 
 def _only_describes(chart: Chart, term: Proposal) -> bool:
@@ -57,7 +62,10 @@ def _from_lexicon(chart: Chart) -> Iterator[Proposal]:
         stop: first for (first, stop), entry in sorted(chart.terms, key=lambda t: -t[0][0]) if not entry.is_trigger
     }
     for tokens, entry in chart.terms:
-        if not entry.is_trigger and first_of[tokens[1]] == tokens[0] and (whole := _phrase(chart, tokens, entry)):
+        if entry.is_listed:
+            if entry in chart.listed.get(tokens, ()):
+                yield Proposal(tokens, entry.meaning, entry.confidence, str(entry), is_seed=True)
+        elif not entry.is_trigger and first_of[tokens[1]] == tokens[0] and (whole := _phrase(chart, tokens, entry)):
             yield Proposal(
                 whole, entry.meaning, entry.confidence, str(entry), is_seed=entry.source in ("seed", "example")
             )
@@ -79,7 +87,7 @@ def _phrase(chart: Chart, tokens: Tokens, entry: Entry) -> Tokens | None:
     if parse.pos[last] not in NOUNS and stop - first == 1 and parse.lemmas[last] in known_words("verb"):
         chart.note(tokens, f"matches the {entry}, but is not a noun here.")
         return None
-    if (parse.lemmas[last], parse.lemmas[parse.heads[last]]) in _IDIOMS and not dependents(parse, last, "det", "amod"):
+    if (parse.lemmas[last], parse.lemmas[parse.heads[last]]) in IDIOMS and not dependents(parse, last, "det", "amod"):
         return None
     governor = parse.heads[last]
     is_modifier = parse.deps[last] in ("compound", "nmod", "amod") and governor >= stop
@@ -134,4 +142,7 @@ def _name_variants(chart: Chart, proposals: Sequence[Proposal]) -> Iterator[Prop
                 and shortens(short, words[source.tokens], is_person=is_person)
             ):
                 origin = f'another form of "{chart.analysis.span(source.tokens).text}": {source.origin}'
-                yield replace(source, tokens=name.tokens, confidence=source.confidence * _HEARSAY, origin=origin)
+                # A full name says more of its kind than a part of it does.
+                own = name.confidence + 0.01 * source.confidence if short != words[source.tokens] else 0
+                confidence = max(source.confidence * _HEARSAY, own)
+                yield replace(source, tokens=name.tokens, confidence=confidence, origin=origin)

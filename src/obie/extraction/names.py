@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from obie.language.dictionary import usual_form
+from obie.language.dictionary import is_everyday_word, usual_form
 from obie.language.parse import Parse, Tokens
 
 LEGAL_FORMS = frozenset(
@@ -49,6 +49,8 @@ def find_names(parse: Parse) -> Iterator[Name]:
 def named(parse: Parse, tokens: Tokens, kind: str | None, confidence: float, taken: set[int]) -> Name:
     """A name that the name finder gives, with what its form and the parser add. `taken` gains its tokens."""
     first, stop = _trimmed(parse, *tokens, taken)
+    while stop - first > 1 and parse.words[first].islower() and is_everyday_word(parse.words[first]):
+        first += 1  # "southern [Lebanon]"
     taken.update(range(first, stop))
     label = parse.name_labels[stop - 1]
     if stop - first > 1 and is_legal_form(parse.words[stop - 1]):

@@ -15,7 +15,7 @@ from obie.extraction.cascade import apply_rules
 from obie.extraction.chains import Chains
 from obie.extraction.chart import Chart, Watch
 from obie.extraction.coreference import note_traits, resolve_references
-from obie.extraction.entities import find_entities, join_terms
+from obie.extraction.entities import find_entities, join_terms, locate
 from obie.extraction.events import fill_roles, judge_realis
 from obie.extraction.fillers import learned_reports
 from obie.extraction.general.actions import add_actions
@@ -56,10 +56,11 @@ def extract(
         times += _times(chart)
         reports += new_reports
         ruled.update(map(analysis.span, chart.ruled))
+    places = locate(document, mentions, chains, domain.ontology)
     join_terms(mentions, chains, domain)
     used = {end for r in relations for end in (r.subject, r.object)} | {a.filler for e in events for a in e.arguments}
     used |= {event.source for event in events if event.source}
-    entities = find_entities(mentions, chains, used, domain.ontology)
+    entities = find_entities(mentions, chains, used, places, domain.ontology)
     used.update(mention for entity in entities for mention in entity.mentions)
     # Where templates were taught, they say which events count. The user's own rules still do too.
     counted = [e for e in events if not e.action and (e.trigger in ruled or not has_learned_templates(domain))]

@@ -21,7 +21,7 @@ from obie.extraction.sheets import Names
 from obie.extraction.trigger_sheets import trigger_sheet
 from obie.language.parse import Tokens
 
-THRESHOLDS = {MENTION: 0.35, TRIGGER: 0.15, FILLER: 0.125, RELATION: 0.38}
+THRESHOLDS = {MENTION: 0.3, TRIGGER: 0.15, FILLER: 0.11, RELATION: 0.38}
 _SURE_OF_CLASS = 0.3  # Below this, a mention gets the nearest ancestor that has twice as much.
 
 
@@ -42,7 +42,10 @@ class TaughtReading:
             sheet = mention_sheet(self.first, self.features, self.names, judge.labels, self.taught.profile)
         else:
             sheet = trigger_sheet(self.first, self.features, judge.labels)
-        accepted = [found for _, found in self._accepted(chart, task, sheet)]
+        # A listed term is not the judge's to decide, until an answer has shown that it has another sense.
+        listed = [run for run in chart.listed if chart.parse.term(run) not in self.taught.denied_terms]
+        held = {token for run in listed for token in range(*run) if task == MENTION}
+        accepted = [found for _, found in self._accepted(chart, task, sheet) if held.isdisjoint(range(*found.tokens))]
         taken = {token for found in accepted for token in range(*found.tokens)}
         for proposal in proposals:
             is_open = chart.parse.term(proposal.tokens) not in self.taught.denied_terms

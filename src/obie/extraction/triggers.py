@@ -39,8 +39,11 @@ def trigger_words(chart: Chart) -> Iterator[tuple[Tokens, Entry]]:
     for lemma, clauses in chart.analysis.clauses_by_lemma.items():
         for entry in chart.domain.lexicon.verbs.get(lemma.partition(" ")[0], ()):
             for clause in clauses:
-                is_wordless = entry.source == "label" and chart.ontology.is_read_by_form(entry.meaning)
-                if clause.verb == lemma and not is_wordless and (found := _as_verb(chart, clause, entry)):
+                if (
+                    clause.verb == lemma
+                    and entry.counts_in(chart.ontology)
+                    and (found := _as_verb(chart, clause, entry))
+                ):
                     yield found, entry
 
 

@@ -55,7 +55,7 @@ def cased_vocabulary(progress: Progress = silent) -> Path:
     def fill(folder: Path, scratch: Path) -> None:
         shutil.move(_download(CASED_VOCABULARY, "tokenizer.json", scratch, progress), folder)
 
-    return _kept("cased-vocabulary", fill) / "tokenizer.json"
+    return kept("cased-vocabulary", fill) / "tokenizer.json"
 
 
 def encoder_folder(name: str, progress: Progress = silent) -> Path:
@@ -74,10 +74,10 @@ def encoder_folder(name: str, progress: Progress = silent) -> Path:
         shutil.copy(tokenizer, folder / "tokenizer.json")
         progress("Quantising the encoder", 1, 1)
 
-    return _kept(f"{'--'.join(Path(name.replace(':', '')).parts).strip('/-')}-v{GRAPH_VERSION}", fill)
+    return kept(f"{'--'.join(Path(name.replace(':', '')).parts).strip('/-')}-v{GRAPH_VERSION}", fill)
 
 
-def _kept(name: str, fill: Callable[[Path, Path], None]) -> Path:
+def kept(name: str, fill: Callable[[Path, Path], None]) -> Path:
     """A model's folder appears whole or not at all, so one that exists needs no check and no network."""
     folder = models_folder() / name
     if folder.is_dir():
@@ -125,7 +125,7 @@ def _fetched_parser(progress: Progress) -> Path:
             shutil.move(part, folder)
         progress("Fetching the parser", 1, 1)
 
-    return _kept(f"{PARSER}-{PARSER_VERSION}", fill)
+    return kept(f"{PARSER}-{PARSER_VERSION}", fill)
 
 
 def _download(repository: str, file: str, scratch: Path, progress: Progress) -> Path:

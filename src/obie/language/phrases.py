@@ -5,6 +5,8 @@ from __future__ import annotations
 from obie.language.parse import Parse, Tokens
 
 NOUNS = ("NOUN", "PROPN")
+IDIOMS = {("place", "take"), ("part", "take"), ("place", "in"), ("person", "in")}
+"""A noun that names nothing, with the word that it then depends on."""
 _MODIFIERS = ("compound", "amod", "nmod", "nummod", "quantmod", "npadvmod")
 _INNER = ("compound", "nmod", "quantmod", "nummod", "npadvmod")
 _PARTITIVES = frozenset(

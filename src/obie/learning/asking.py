@@ -100,7 +100,12 @@ class Asker:
         event = None
         if task == FILLER:
             near = event_near(study.pool.triggers[number], run[0], label, study.ontology)
-            event = near[1] if near else study.usual_events()[label]
+            # What she said of another filler in the document tells more than the nearest trigger does.
+            told = [
+                (abs(place[0] - run[0]), v.event) for at, place, v in study.answered(FILLER) if at == number and v.event
+            ]
+            told = [(gap, name) for gap, name in told if label in study.ontology.roles(name)]
+            event = min(told)[1] if told else near[1] if near else study.usual_events()[label]
         sentence = analysis.sentence(min(run)).start, analysis.sentence(max(run) - 1).end
         expected = float(beliefs.anything[row]) if is_drawn else None
         return SpanQuestion(task, document, tuple((s.start, s.end) for s in spans), label, sentence, event, expected)

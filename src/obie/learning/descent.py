@@ -90,7 +90,7 @@ def _untrained(
         vocabulary,
         embeddings=np.zeros((len(vocabulary), recipe.embedding), np.float32),
         hidden=chance.standard_normal((width, recipe.units), np.float32) * (0.5 / width**0.5),
-        hidden_bias=np.zeros(recipe.units, np.float32),
+        hidden_bias=np.full(recipe.units, 0.01, np.float32),  # With no vectors, a unit at 0 would never wake.
         output=chance.standard_normal((recipe.units, labels), np.float32) * (0.5 / recipe.units**0.5),
         output_bias=np.zeros(labels, np.float32),
     )

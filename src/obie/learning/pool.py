@@ -150,9 +150,9 @@ def _glosses(labels: Sequence[str], domain: Domain, analyse: Analyse, scaler: Sc
     """A class's label, synonyms, seeds and definition stand in for an example of it."""
     glosses = []
     for term in map(domain.ontology.classes.__getitem__, labels):
-        seeds = [
-            entry.term for entry in domain.lexicon.entries if entry.meaning == term.name and entry.source != "label"
-        ]
+        own = [entry for entry in domain.lexicon.entries if entry.meaning == term.name and entry.source != "label"]
+        seeds = [entry.term for entry in own if entry.source == "seed"]
+        seeds += sorted({*term.synonyms, *term.examples, *(entry.term for entry in own if entry.source != "seed")})
         gloss = f"{term.label.capitalize()} : {term.definition or ', '.join(seeds[:8]) or term.label}"
         analysis = next(iter(analyse(Document(term.name, gloss))))
         vectors, split = scaler.standardise(analysis.vectors()), max(analysis.parse.words.index(":"), 1)

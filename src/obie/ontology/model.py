@@ -25,6 +25,7 @@ class Class:
     disjoint_with: tuple[str, ...] = ()
     public_parents: tuple[str, ...] = ()  # IRIs such as schema:Event, which are not classes of this ontology
     narrowed: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a property, and its range for this class
+    members: tuple[tuple[str, str], ...] = ()  # each name of an individual, with its IRI
 
 
 @dataclass(frozen=True, slots=True)

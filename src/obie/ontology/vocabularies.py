@@ -35,6 +35,7 @@ _VALUES = {
     "IPAddress": "ip",
 }
 VALUE_KINDS = frozenset(_VALUES.values())
+AMOUNT_KINDS = ("count", "measure", "money", "percentage")
 # Names that are too common to mean anything by themselves, and so count only in a public vocabulary.
 _PUBLIC_KINDS = {
     **{name: (kind,) for name, kind in _VALUES.items()},

@@ -18,6 +18,7 @@ from obie.domain.saving import dump, load
 from obie.extraction import EXTRACTION_VERSION
 from obie.extraction.general.reading import wants_names
 from obie.extraction.variants import name_words
+from obie.language.gazetteer import gazetteer_version
 from obie.language.models import cased_vocabulary, encoder_folder, parser_folder
 from obie.learning.pool import teachable
 from obie.learning.study import Study
@@ -30,6 +31,7 @@ from obie.store.documents import Documents
 from obie.store.folder import Folder
 from obie.store.log import Log, label_digest
 from obie.store.pools import open_study
+from obie.store.terms import TermLists
 from obie.textfiles import read_text, replacing
 
 
@@ -39,6 +41,7 @@ class Domains:
         self.answers, self._documents = Answers(database), Documents(database)
         self._encoder = folder.encoder()
         self.analyses = Analyses(database, folder.cache, self._encoder)
+        self._lists = TermLists(folder.terms, folder.cache, progress)
         self._ontology: tuple[object, Ontology] | None = None
         self._base: tuple[str, Domain] | None = None
         self._current: tuple[str, Domain] | None = None
@@ -88,15 +91,16 @@ class Domains:
         rules_text = read_text(self._folder.rules) if self._folder.rules.exists() else ""
         aliases_file = self._folder.path / "aliases.yaml"
         aliases_text = read_text(aliases_file) if aliases_file.exists() else ""
-        learned_digest = self._learned_digest(labels)
-        digest = digest_of(learned_digest, rules_text, aliases_text, repr(seeds), str(EXTRACTION_VERSION))
+        learned_digest, lists = self._learned_digest(labels), self._lists.digests()
+        versions = f"{EXTRACTION_VERSION} {gazetteer_version()}"
+        digest = digest_of(learned_digest, rules_text, aliases_text, repr(seeds), versions, *lists.values())
         if not self._base or self._base[0] != digest:
             self._fetch_models(with_encoder=bool(labels) or wants_names(ontology))
             rules = read_rules(rules_text, str(self._folder.rules), ontology)
             row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
             learned = load(row[0], Learned) if row else self.learn() if labels else Learned()
             aliases = read_aliases(aliases_text, str(aliases_file), lambda name: name_words([name]))
-            lexicon = build_lexicon(ontology, seeds, learned.terms)
+            lexicon = build_lexicon(ontology, self._lists.indexes(ontology, lists), seeds, learned.terms)
             self._base = digest, Domain(ontology, lexicon, rules, learned, aliases=aliases)
         return self._base
 

@@ -47,6 +47,10 @@ class Folder:
         return self.path / "obie.toml"
 
     @property
+    def terms(self) -> Path:
+        return self.path / "terms"
+
+    @property
     def cache(self) -> Path:
         return self.path / "cache"
 
@@ -61,7 +65,8 @@ class Folder:
         return files[0]
 
     def owns(self, file: Path) -> bool:
-        return file.resolve() in {own.resolve() for own in (self.database, self.rules, self.settings, self.ontology)}
+        owned = self.database, self.rules, self.settings, self.ontology, *self.terms.rglob("*")
+        return file.resolve() in {own.resolve() for own in owned}
 
     def encoder(self) -> str:
         try:

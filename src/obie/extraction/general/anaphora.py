@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from obie.extraction.chart import Chart
+from obie.extraction.general.descriptions import descriptions, owners_of
 from obie.extraction.general.referring import Referring
+from obie.extraction.general.roles import SPEAKING_FOR
 from obie.language.clauses import dependents
 from obie.language.phrases import conjuncts
 from obie.language.quotations import quotation_at
@@ -34,9 +37,7 @@ class Anaphora:
             if (first := self.first_said["I", phrase.voice]) < number:
                 yield first
         elif word in _ORDER:
-            pairs = (conjuncts(self.parse, self.phrases[n].head) for n in self._before(number))
-            members = next((pair for pair in pairs if len(pair) == 2), [])
-            yield from (self.numbers[head] for head in members[_ORDER[word] :][:1] if head in self.numbers)
+            yield from self._last_pair(number)[_ORDER[word] :][:1]
         elif phrase.form == "here" and phrase.voice is None and self._opens_with_place():
             yield 0
 
@@ -44,7 +45,7 @@ class Anaphora:
         """What it refers to if the resolver knows no better."""
         phrase, ontology = self.phrases[number], self.chart.ontology
         if phrase.form == "we":
-            yield from (n for n in self._speaker(phrase) if self._speaks_for_many(self.phrases[n]))
+            yield from (group for n in self._speaker(phrase) for group in self._spoken_for(n))
         is_bare = phrase.tokens[1] - phrase.tokens[0] <= 2 + (self.parse.tags[phrase.tokens[1] - 1] == "POS")
         if phrase.form in ("definite", "pointed") and is_bare and (general := self._type(phrase)):
             # "The weapons" are the AK-47s, and "the company" is Norvane.
@@ -83,8 +84,39 @@ class Anaphora:
         if quotation and quotation.speaker in self.numbers:
             yield self.numbers[quotation.speaker]
 
-    def _speaks_for_many(self, speaker: Referring) -> bool:
-        return speaker.is_plural or speaker.sort == "organisation"
+    def _spoken_for(self, number: int) -> list[int]:
+        """Who a speaker's "we" are: the speakers, or the organisation that her title names."""
+        speaker, chart = self.phrases[number], self.chart
+        if speaker.is_plural or speaker.sort == "organisation":
+            return [number]
+        titles = [speaker.head, *(noun for noun, holder, _ in self._descriptions if holder == speaker.head)]
+        owners = (
+            owner for noun in titles if self.parse.lemmas[noun] in SPEAKING_FOR for owner in owners_of(chart, noun)
+        )
+        return [
+            self.numbers[owner] for owner in owners if owner in self.numbers and chart.kind_at(owner) == "organisation"
+        ]
+
+    @cached_property
+    def _descriptions(self) -> list[tuple[int, int, int]]:
+        return list(descriptions(self.chart))
+
+    def _last_pair(self, number: int) -> list[int]:
+        """The latest two things of one sort in one sentence: joined by "and", or else both named."""
+        earlier = [n for n in self._before(number) if self.phrases[n].form != "list"]
+        for one in earlier:
+            joined = [self.numbers.get(head) for head in conjuncts(self.parse, self.phrases[one].head)]
+            if len(joined) == 2 and joined[1] is not None:
+                return [one, joined[1]]
+            kind, sentence = self.chart.kind_at(self.phrases[one].head), self.parse.sentence_of(self.phrases[one].head)
+            alike = [
+                n
+                for n in earlier
+                if self.chart.kind_at(head := self.phrases[n].head) == kind and self.parse.sentence_of(head) == sentence
+            ]
+            if kind and len(alike) == 2:
+                return alike[::-1]
+        return []
 
     def _opens_with_place(self) -> bool:
         """A dateline: "LEEDS, 4 May (Wire) --"."""

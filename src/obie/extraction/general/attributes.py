@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from itertools import product
 
 from obie.extraction.chart import Chart
-from obie.extraction.general.roles import HIRING, KIN, NAMING, PARTS, POSITIONS, SETTLEMENTS, WORKING
+from obie.extraction.general.descriptions import descriptions, owners_of, title_of
+from obie.extraction.general.roles import HIRING, KIN, PARTS, POSITIONS, SETTLEMENTS, WORKING
 from obie.language.abbreviations import definitions
-from obie.language.clauses import OBJECT, POSSESSOR, SUBJECT, Clause, dependents, surface_subjects
+from obie.language.clauses import OBJECT, SUBJECT, Clause, dependents
 from obie.language.parse import Tokens
-from obie.language.phrases import conjuncts, phrase_of
+from obie.language.phrases import phrase_of
 
 PERSON, ORGANISATION, PLACE = "person", "organisation", "place"
 _AGE = re.compile(r"(?:, |\( )(?:aged? )?(\d{1,2}|1[01]\d) [,.)]|,? aged? (\d+)|(?:,|is|was) (\d+) years old")
@@ -43,8 +44,8 @@ def statements(chart: Chart) -> Iterator[Statement]:
         if quotation.speaker is not None and chart.kind_at(quotation.speaker) in (PERSON, ORGANISATION):
             yield Statement("said", quotation.speaker, quotation.tokens, quotation.speaker, "a quotation")
     for short, long in definitions(chart.parse):
-        if (name := chart.name_at(long[1] - 1)) and name.tokens[1] == long[1]:
-            yield Statement("alias", chart.parse.head_of(name.tokens), short, short[0], "an abbreviation")
+        if (full := chart.name_at(long[1] - 1)) and full.tokens[1] == long[1]:
+            yield Statement("alias", chart.parse.head_of(full.tokens), short, short[0], "an abbreviation")
 
 
 def telling_values(chart: Chart) -> Iterator[tuple[int, str, str]]:
@@ -106,16 +107,16 @@ def _life(chart: Chart, head: int, tokens: Tokens) -> Iterator[Statement]:
 
 def _described(chart: Chart) -> Iterator[Statement]:
     parse = chart.parse
-    for noun, holder, word in _descriptions(chart):
+    for noun, holder, word in descriptions(chart):
         kind, lemma = chart.kind_at(holder), parse.lemmas[noun].rstrip(".")
         phrase, wording = chart.general.phrases.get(noun), f'"{parse.words[noun]}"'
-        owners = _owners(chart, noun)
+        owners = owners_of(chart, noun)
         if kind == PERSON and lemma in KIN:
             for owner in (owner for owner in owners if chart.kind_at(owner) == PERSON):
                 ends = (holder, owner) if KIN[lemma] == "child" else (owner, holder)
                 yield Statement("parent" if KIN[lemma] == "child" else KIN[lemma], *ends, word, wording)
         elif kind == PERSON and lemma in POSITIONS:
-            yield Statement("position", holder, _title(chart, noun), word, wording)
+            yield Statement("position", holder, title_of(chart, noun), word, wording)
             employers = [owner for owner in owners if chart.kind_at(owner) == ORGANISATION]
             yield from (Statement("affiliatedWith", holder, owner, word, wording) for owner in employers[:1])
         elif kind and not chart.name_at(noun) and parse.pos[noun] == "NOUN" and (not phrase or phrase.sort == kind):
@@ -134,86 +135,14 @@ def _described(chart: Chart) -> Iterator[Statement]:
                 yield Statement("birthPlace" if lemma == "native" else "livesIn", holder, owner, word, wording)
     for head, phrase in chart.general.phrases.items():  # "the troubled carmaker"
         referent, kind = chart.referents.get(head), chart.kind_at(head)
-        is_telling = phrase.form == "definite" and dependents(parse, head, "amod", "compound") and not phrase.is_plural
+        is_telling = (
+            phrase.form == "definite" and bool(dependents(parse, head, "amod", "compound")) and not phrase.is_plural
+        )
+        is_telling = is_telling and not any(map(chart.name_at, range(phrase.tokens[0], head + 1)))
         if referent and kind == phrase.sort and is_telling and referent.confidence > 0.7:
             yield Statement(
                 "descriptor", chart.parse.head_of(referent.tokens), (phrase.tokens[0], head + 1), head, "a description"
             )
-
-
-def _descriptions(chart: Chart) -> Iterator[tuple[int, int, int]]:
-    """Each noun that is said of something named, with that thing and the word that says it."""
-    parse = chart.parse
-    for noun in (t for t, pos in enumerate(parse.pos) if pos in ("NOUN", "PROPN") and _is_common(chart, t)):
-        governor, dep, following = parse.heads[noun], parse.deps[noun], chart.name_at(noun + 1)
-        pairs: list[tuple[int, int]] = []
-        if following and following.tokens[0] == noun + 1:  # "carmaker Norvane"
-            pairs.append((parse.head_of(following.tokens), noun))
-        elif dep == "appos" and chart.name_at(governor):
-            pairs.append((governor, noun))
-        elif (verb := _copula(chart, noun)) is not None:
-            holders = [link.token for link in chart.analysis.clauses[verb].links if link.relation == OBJECT]
-            is_made = parse.lemmas[verb] in ("appoint", "elect", "name")
-            pairs += ((holder, verb) for holder in (holders if is_made else surface_subjects(parse, verb)))
-        else:
-            named = [t for t in dependents(parse, noun, "appos") if chart.name_at(t) and parse.tags[noun] != "NNS"]
-            pairs += ((holder, noun) for holder in named[:1])
-        for (holder, word), each in product(pairs, conjuncts(parse, noun)):
-            if each == noun or (
-                holder < noun
-                and parse.lemmas[each] in POSITIONS
-                and _is_common(chart, each)
-                and not chart.name_at(each + 1)
-                and not dependents(parse, each, "appos")
-            ):
-                yield each, holder, word
-
-
-def _is_common(chart: Chart, token: int) -> bool:
-    name = chart.name_at(token)
-    return not name or (not name.kind and chart.parse.lemmas[token] in POSITIONS)
-
-
-def _copula(chart: Chart, noun: int) -> int | None:
-    """The verb by which the noun is said of someone: "is [chair]", "was named [chair]", "serves as [chair]"."""
-    parse, verb = chart.parse, chart.parse.heads[noun]
-    if parse.deps[noun] == "pobj" and parse.lowers[verb] == "as":
-        verb = parse.heads[verb]
-    elif parse.deps[noun] not in ("attr", "oprd"):
-        return None
-    is_said = parse.lemmas[verb] in NAMING or (parse.deps[noun] == "attr" and parse.lemmas[verb] == "be")
-    return verb if is_said and verb in chart.analysis.clauses else None
-
-
-def _owners(chart: Chart, noun: int) -> list[int]:
-    """ "[Acme] chief", "[Acme]'s chief" and "the chief of [Acme]"."""
-    parse, clause, first = chart.parse, chart.analysis.clauses.get(noun), _title(chart, noun)[0]
-    relations = (POSSESSOR, "of", "at", "for", "with", "in", "to")
-    found = [link.token for link in clause.links if link.relation in relations and not link.loose] if clause else []
-    before = chart.name_at(first - 1 - (first > 0 and parse.tags[first - 1] == "POS"))
-    if first and parse.tags[first - 1] == "PRP$":
-        found.append(first - 1)
-    return list(dict.fromkeys([*([parse.head_of(before.tokens)] if before else []), *found]))
-
-
-def _title(chart: Chart, noun: int) -> Tokens:
-    """The noun with its modifiers, but for any name: "Acme [chief executive]"."""
-    parse, first = chart.parse, noun
-    start = parse.sentences[parse.sentence_of(noun)][0]
-    while (
-        first > start
-        and _is_common(chart, first - 1)
-        and (
-            (
-                parse.pos[first - 1] in ("NOUN", "PROPN", "ADJ")
-                and parse.deps[first - 1] in ("compound", "amod", "nmod", "dep")
-                and first - 1 not in chart.general.values
-            )
-            or ("-" in parse.words[first - 1 : first + 1] and parse.ends[first - 1] == parse.starts[first])
-        )
-    ):
-        first -= 1
-    return first, noun + 1
 
 
 def _in_clause(chart: Chart, clause: Clause) -> Iterator[Statement]:
@@ -256,7 +185,7 @@ def _name_from(chart: Chart, token: int) -> int | None:
 
 
 def _closes_address(chart: Chart, place: int, region: int) -> bool:
-    """ "Paris, Texas," is one place. "Paris, Rome and Oslo" are three, and in "In Paris, Texas won" one is a subject."""
+    """ "Paris, Texas," is one place. "Paris, Rome and Oslo" are three, and "In Paris, Texas won" has two."""
     parse, name = chart.parse, chart.name_at(region)
     assert name
     stop = name.tokens[1]

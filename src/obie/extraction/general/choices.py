@@ -55,4 +55,4 @@ def codes(words: Iterable[str]) -> Codes:
 def bucket(numbers: ArrayLike) -> Rows:
     """Counts up to 4 stay apart. Larger ones share a bucket with those of their size."""
     sizes = np.abs(np.asarray(numbers))
-    return np.where(sizes < 5, sizes, 1 + np.log2(np.maximum(sizes, 1)) * 1.75).astype(np.intp)
+    return np.asarray(np.where(sizes < 5, sizes, 1 + np.log2(np.maximum(sizes, 1)) * 1.75), np.intp)

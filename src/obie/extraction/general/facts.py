@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from obie.domain.learned import RELATION
-from obie.extraction.chart import Chart, Proposal
+from obie.extraction.chart import COREFERENCE, Chart, Proposal
 from obie.extraction.general.attributes import statements
 from obie.language.parse import Tokens
 
 _CONFIDENCE = 0.9
+SURE_REFERENT = 0.6
+"""A pronoun or description that is resolved with less confidence makes no fact."""
 
 
 def add_statements(chart: Chart) -> None:
@@ -35,4 +37,6 @@ def enter_phrase(chart: Chart, phrase: int | Tokens, confidence: float, origin: 
 
 
 def _fits(chart: Chart, mention: Proposal | None, classes: tuple[str, ...]) -> bool:
-    return bool(mention and mention.type and (not classes or chart.ontology.is_a(mention.type, *classes)))
+    if not mention or not mention.type or (mention.origin == COREFERENCE and mention.confidence < SURE_REFERENT):
+        return False
+    return not classes or chart.ontology.is_a(mention.type, *classes)

@@ -7,11 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from obie.annotations import Value
+from obie.annotations import Span, Value
 from obie.domain.learned import Domain
 from obie.domain.network import Floats
+from obie.extraction.features import Features
 from obie.extraction.general.antecedents import antecedent_choices
-from obie.extraction.general.extents import Tree, possible_heads
+from obie.extraction.general.extents import Head, Tree, possible_heads
 from obie.extraction.general.referring import Referring
 from obie.extraction.general.resolver import shipped_resolver
 from obie.extraction.name_finder import likely_names, settled_names
@@ -34,6 +35,7 @@ class Valued:
     tokens: Tokens
     kind: str  # "time", or the kind of an amount or address
     value: Value
+    span: Span | None = None  # where a token holds more than the value: the full stop after a URL
 
 
 def wants_names(ontology: Ontology) -> bool:
@@ -59,9 +61,8 @@ class GeneralReading:
 
     @cached_property
     def times(self) -> list[TimeExpression]:
-        addressed = {token for address in self._addresses for token in range(*address.tokens)}
         found = find_times(self.parse, self.analysis.document.date)
-        return [time for time in found if addressed.isdisjoint(range(*time.tokens))]
+        return [time for time in found if self._addressed.isdisjoint(range(*time.tokens))]
 
     @cached_property
     def values(self) -> dict[int, Valued]:
@@ -72,10 +73,15 @@ class GeneralReading:
         return {token: valued for valued in found for token in range(*valued.tokens)}
 
     @cached_property
+    def sorts(self) -> dict[int, Floats]:
+        """For each head, how likely it is to refer to each of `SORTS`."""
+        _, heads, sorts = self._sorted
+        return {token: chances[1:] for (token, _), chances in zip(heads, sorts, strict=True)}
+
+    @cached_property
     def references(self) -> list[tuple[Referring, Options]]:
-        resolver, tree, heads = shipped_resolver(self._has_vectors), Tree(self.parse), possible_heads(self.parse)
-        features = resolver.features(self.analysis)
-        phrases = resolver.phrases(features, tree, heads, resolver.sorts_of(features, heads)) if heads else []
+        resolver, tree, (features, heads, sorts) = shipped_resolver(self._has_vectors), Tree(self.parse), self._sorted
+        phrases = resolver.phrases(features, tree, heads, sorts)
         if not phrases:
             return []
         choices = antecedent_choices(self.analysis, tree, features.table, phrases)
@@ -89,6 +95,21 @@ class GeneralReading:
         return {phrase.head: phrase for phrase, _ in self.references if phrase.form != "list"}
 
     @cached_property
+    def _sorted(self) -> tuple[Features, list[Head], Floats]:
+        resolver = shipped_resolver(self._has_vectors)
+        heads = [head for head in possible_heads(self.parse) if head[0] not in self._addressed]
+        features = resolver.features(self.analysis)
+        return features, heads, resolver.sorts_of(features, heads)
+
+    @cached_property
+    def _addressed(self) -> set[int]:
+        return {token for address in self._addresses for token in range(*address.tokens)}
+
+    @cached_property
     def _addresses(self) -> list[Valued]:
         found = find_addresses(self.analysis.text, self.parse)
-        return [Valued(tokens, a.kind, a.value) for a in found if (tokens := self.parse.tokens_at(a.start, a.end))]
+        return [
+            Valued(tokens, a.kind, a.value, Span(a.start, a.end, self.analysis.text[a.start : a.end]))
+            for a in found
+            if (tokens := self.parse.tokens_at(a.start, a.end))
+        ]

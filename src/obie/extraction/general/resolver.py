@@ -32,7 +32,9 @@ class Resolver:
         return Features(analysis, make_table(analysis, self.scaler) if self.scaler else blank)
 
     def sorts_of(self, features: Features, heads: Sequence[Head]) -> Floats:
-        return np.exp(log_probabilities(self.sorts, features.tokens(), np.array([token for token, _ in heads])))
+        return np.exp(
+            log_probabilities(self.sorts, features.tokens(), np.array([token for token, _ in heads], np.intp))
+        )
 
     def phrases(self, features: Features, tree: Tree, heads: Sequence[Head], sorts: Floats) -> list[Referring]:
         """In the order of the text. Where two heads give one phrase, the likelier keeps it."""
@@ -50,7 +52,7 @@ class Resolver:
         )
         for row, first, last in zip(rows, firsts, lasts, strict=True):
             sort, chance = SORTS[sorts[row, 1:].argmax()], float(1 - sorts[row, 0])
-            phrase = describe(analysis, *heads[row], (first, last + 1), sort, chance)
+            phrase = describe(analysis, heads[row][0], heads[row][1], (first, last + 1), sort, chance)
             found.setdefault(phrase.tokens, phrase)
         return sorted(found.values(), key=lambda phrase: (phrase.tokens[0], -phrase.tokens[1]))
 

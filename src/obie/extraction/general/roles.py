@@ -9,16 +9,20 @@ def _words(text: str) -> frozenset[str]:
 
 POSITIONS = _words("""
     administrator admiral adviser advisor aide ambassador analyst anchor archbishop architect assistant attorney
-    bishop boss captain cardinal ceo cfo chair chairman chairperson chairwoman chancellor chief cio clerk coach cofounder
-    colonel columnist commander commissioner congressman congresswoman consultant coo coordinator correspondent
-    councillor councilman counsel cto curator dean delegate deputy detective developer diplomat director doctor
-    economist editor emperor employee engineer envoy executive fellow founder general gov governor head inspector
-    instructor investigator journalist judge justice king lawmaker lawyer leader lecturer legislator lieutenant
-    manager mayor member minister mp nurse officer official organiser organizer owner partner pastor physician pilot
-    player premier president priest prince principal producer prof professor prosecutor provost publisher queen rep
-    reporter representative researcher scientist secretary sen senator sergeant sheriff speaker specialist spokesman
-    spokesperson spokeswoman staffer strategist superintendent supervisor surgeon teacher technician treasurer trustee
+    bishop boss captain cardinal ceo cfo chair chairman chairperson chairwoman chancellor chief cio clerk coach
+    cofounder colonel columnist commander commissioner congressman congresswoman consultant coo coordinator
+    correspondent councillor councilman counsel cto curator dean delegate deputy detective developer diplomat director
+    doctor economist editor emperor employee engineer envoy executive fellow founder general gov governor head
+    inspector instructor investigator journalist judge justice king lawmaker lawyer leader lecturer legislator
+    lieutenant manager mayor member minister mp nurse officer official organiser organizer owner partner pastor
+    physician pilot player premier president priest prince principal producer prof professor prosecutor provost
+    publisher queen rep reporter representative researcher scientist secretary sen senator sergeant sheriff speaker
+    specialist spokesman spokesperson spokeswoman staffer strategist superintendent supervisor surgeon teacher
+    technician treasurer trustee
 """)
+SPEAKING_FOR = _words(
+    "ceo chair chairman chairwoman chief director executive president spokesman spokesperson spokeswoman"
+)
 KIN = {
     **dict.fromkeys(_words("wife husband spouse widow widower"), "spouse"),
     **dict.fromkeys(_words("father mother parent"), "parent"),
