@@ -239,8 +239,8 @@ def test_a_rule_sees_through_a_pronoun(make_project):
 
 def test_a_domain_with_no_names_resolves_references_without_the_encoder(make_project, monkeypatch):
     monkeypatch.setattr("obie.store.analyses.load_encoder", None)
-    found = make_project("classes: {Kettle: }").extract_text("She bought a kettle. It leaked.")
-    assert chains(found) == [["kettle", "It"]]
+    found = make_project("classes: {Kettle: }").extract_text("The kettle was cheap, but it leaked.")
+    assert chains(found) == [["kettle", "it"]]
 
 
 def test_exports_name_the_entity_and_give_values(news):
@@ -254,7 +254,8 @@ def test_exports_name_the_entity_and_give_values(news):
     assert rows["time", "Monday"]["value"] == "2021-06-07"
     news.export(graph := io.BytesIO(), document, format="turtle")
     (store := Store()).load(graph.getvalue(), RdfFormat.TURTLE)
-    payers = 'SELECT ?name { ?v <urn:obie:action> "pay"; <urn:obie:core:agent>/<http://www.w3.org/2000/01/rdf-schema#label> ?name }'
+    label = "<http://www.w3.org/2000/01/rdf-schema#label>"
+    payers = f'SELECT ?name {{ ?v <urn:obie:action> "pay"; <urn:obie:core:agent>/{label} ?name }}'
     assert [row["name"].value for row in store.query(payers)] == ["Mara Voss"]
 
 

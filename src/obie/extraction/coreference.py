@@ -19,7 +19,8 @@ from obie.language.abbreviations import definitions
 from obie.language.parse import Tokens
 from obie.language.phrases import phrase_of
 
-_NEW = 0.6  # A phrase is linked where it is less likely than this to bring in something new.
+# A phrase is linked where it is less likely than this to bring in something new.
+_NEW, _NEW_PRONOUN = 0.6, 0.72
 _FAINTEST = 0.1  # of a chain that a likelier one's clash leaves
 
 
@@ -40,11 +41,13 @@ def resolve_references(chart: Chart, chains: Chains) -> None:
     for name, description in _given_as_one(chart):
         chains.join(key_of(chart, name), key_of(chart, description), are_aliases=True)
     anaphora, chances = Anaphora(chart, phrases), {}
-    for number, (_, options) in enumerate(references):
+    for number, (phrase, options) in enumerate(references):
         chains.keep_apart(keys[number], (keys[other] for other in anaphora.contrasted(number)))
         stated = ((other, 0.9) for other in anaphora.stated(number))
+        is_open = chart.is_name(anchors[number]) and _is_ambiguous(keys[number], options, keys, chains)
+        ranked = () if is_open else _likeliest(options, keys, chains, phrase.is_pronoun)
         implied = ((other, 0.6) for other in anaphora.implied(number))
-        for other, chance in (*stated, *_likeliest(options, keys, chains), *implied):
+        for other, chance in (*stated, *ranked, *implied):
             if chains.join(keys[number], keys[other]):
                 chances[number] = chance
                 break
@@ -118,11 +121,18 @@ def _given_as_one(chart: Chart) -> Iterator[tuple[Tokens, Tokens]]:
             yield brief.tokens, full.tokens
 
 
-def _likeliest(options: Options, keys: list[Key], chains: Chains) -> Iterator[tuple[int, float]]:
+def _is_ambiguous(key: Key, options: Options, keys: list[Key], chains: Chains) -> bool:
+    """ "Reyes" is not guessed at where both Ana Reyes and Sam Reyes are spoken of."""
+    own = {word for name in chains.traits(key).names for word in name}
+    rivals = {chains.chain_of(keys[number]) for number, _ in options[:-1]}
+    return sum(any(own < set(name) for name in chains.traits(rival).names) for rival in rivals) > 1
+
+
+def _likeliest(options: Options, keys: list[Key], chains: Chains, is_pronoun: bool) -> Iterator[tuple[int, float]]:
     """The options of one chain pool their chances."""
     *antecedents, (_, is_new) = options
     pooled: dict[Key, list[tuple[int, float]]] = defaultdict(list)
-    for number, chance in antecedents if is_new < _NEW else ():
+    for number, chance in antecedents if is_new < (_NEW_PRONOUN if is_pronoun else _NEW) else ():
         pooled[chains.chain_of(keys[number])].append((number, chance))
     totals = sorted(((own[-1][0], sum(chance for _, chance in own)) for own in pooled.values()), key=lambda t: -t[1])
     return (total for rank, total in enumerate(totals) if not rank or total[1] >= _FAINTEST)

@@ -16,7 +16,7 @@ from obie.language.parse import Tokens
 from obie.language.phrases import IDIOMS, NOUNS, appositives, is_pronoun, phrase_of
 from obie.ontology.vocabularies import AMOUNT_KINDS
 
-_BY_FORM = 0.95
+_BY_FORM, _SURE_OF_KIND = 0.95, 0.9
 _HEARSAY = 0.95  # what is left of a class's confidence when it passes to another phrase
 
 
@@ -112,12 +112,17 @@ def _from_names(chart: Chart, terms: Sequence[Proposal]) -> Iterator[Proposal]:
     for name in chart.names:
         head = parse.head_of(name.tokens)
         titles = [c for c in parse.children[head] if c == name.tokens[0] - 1 and parse.pos[c] == "NOUN"]
+        told = [described[head]] if head in described and described[head].tokens[0] <= name.tokens[0] else []
         for term in filter(None, map(described.get, [*titles, *appositives(parse, head)])):
-            if chart.analysis.span(term.tokens).text.islower():
-                origin = f'described as "{chart.analysis.span(term.tokens).text}", by the {term.origin}'
-                yield Proposal(name.tokens, term.type, term.confidence * _HEARSAY, origin)
+            kinds, words = chart.ontology.kinds(term.type or ""), chart.analysis.span(term.tokens).text
+            is_unlike = "named" in kinds and name.kind and name.kind not in kinds and name.confidence >= _SURE_OF_KIND
+            if words.islower() and not is_unlike:
+                origin = f'described as "{words}", by the {term.origin}'
+                told.append(Proposal(name.tokens, term.type, term.confidence * _HEARSAY, origin))
+                yield told[-1]
         for kind in filter(None, (name.kind, name.finer)):
-            if len(classes := chart.ontology.tops(kind)) == 1:
+            classes = chart.ontology.tops(kind)
+            if len(classes) == 1 and all(chart.ontology.on_one_line(term.type or "", classes[0]) for term in told):
                 yield Proposal(name.tokens, classes[0], name.confidence, f"{kind} name")
 
 

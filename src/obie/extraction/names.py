@@ -55,6 +55,8 @@ def named(parse: Parse, tokens: Tokens, kind: str | None, confidence: float, tak
     label = parse.name_labels[stop - 1]
     if stop - first > 1 and is_legal_form(parse.words[stop - 1]):
         return Name((first, stop), "organisation", 0.9, "company")
+    if stop - first == 1 and (usual_form(parse.lowers[first]) or "X").islower():  # "Rebels", "Shell"
+        confidence = min(confidence, 0.55)
     if not kind and label in ("PRODUCT", "FAC"):
         kind, confidence = _KINDS[label], SHAKY
     return Name((first, stop), kind, confidence, "facility" if (kind, label) == ("place", "FAC") else None)

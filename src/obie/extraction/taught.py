@@ -13,9 +13,10 @@ from obie.domain.judges import Beliefs, Sheet, best_apart, feature_code
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER, Taught
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.features import Features, make_table, places_of
+from obie.extraction.filler_sheets import event_near, filler_sheet
 from obie.extraction.fillers import choose_fillers
-from obie.extraction.link_sheets import event_near, filler_sheet, relation_sheet
 from obie.extraction.mention_sheets import mention_sheet
+from obie.extraction.relation_sheets import relation_sheet
 from obie.extraction.relations import stating
 from obie.extraction.sheets import Names
 from obie.extraction.trigger_sheets import trigger_sheet

@@ -9,7 +9,7 @@ import numpy as np
 from obie.domain.judges import Beliefs, best_apart
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER
 from obie.domain.verdicts import Passed
-from obie.extraction.link_sheets import event_near
+from obie.extraction.filler_sheets import event_near
 from obie.learning.induction import pattern_text
 from obie.learning.questions import Question, RuleQuestion, SpanQuestion
 from obie.learning.study import Study

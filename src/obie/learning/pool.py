@@ -18,8 +18,8 @@ from obie.domain.network import Floats, Scaler
 from obie.extraction.candidates import Typed
 from obie.extraction.chart import Chart
 from obie.extraction.features import Features, make_table
+from obie.extraction.filler_sheets import filler_sheet
 from obie.extraction.general.reading import GeneralReading
-from obie.extraction.link_sheets import filler_sheet
 from obie.extraction.mention_sheets import given_mentions, mention_sheet
 from obie.extraction.name_finder import NAME_KINDS
 from obie.extraction.pipeline import first_chart

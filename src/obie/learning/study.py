@@ -14,7 +14,7 @@ from obie.domain.verdicts import Said, Verdict
 from obie.extraction.answers import tokens_of
 from obie.extraction.candidates import Typed
 from obie.extraction.features import Features, table_size
-from obie.extraction.link_sheets import relation_sheet
+from obie.extraction.relation_sheets import relation_sheet
 from obie.extraction.taught import THRESHOLDS
 from obie.language.analysis import Analysis
 from obie.learning.apprentice import Apprentice, Located
