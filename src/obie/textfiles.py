@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import io
 import os
 import shutil
 import zlib
@@ -20,16 +21,27 @@ SIZE_LIMIT = 1 << 30
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, *, unpack: bool = True) -> bytes:
     """The file's content, unpacked if its name ends in .gz."""
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            content = file.read(SIZE_LIMIT + 1)
+        check_size(path.stat().st_size, str(path))
+        with gzip.open(path) if unpack and path.suffix.lower() == ".gz" else path.open("rb") as file:
+            return read_stream(file, str(path))
     except (OSError, EOFError, zlib.error) as error:
         raise ObieError(Fault(str(path), f"Cannot be read: {getattr(error, 'strerror', None) or error}.")) from error
-    if len(content) > SIZE_LIMIT:
-        raise ObieError(Fault(str(path), f"Holds more than {SIZE_LIMIT >> 30} GiB. Split it into smaller files."))
-    return content
+
+
+def read_stream(file: BinaryIO | io.BufferedIOBase, place: str) -> bytes:
+    content = io.BytesIO()
+    while chunk := file.read(1 << 20):
+        check_size(content.tell() + len(chunk), place)
+        content.write(chunk)
+    return content.getvalue()
+
+
+def check_size(size: int, place: str) -> None:
+    if size > SIZE_LIMIT:
+        raise ObieError(Fault(place, f"Holds more than {SIZE_LIMIT >> 30} GiB. Split it into smaller files."))
 
 
 def read_text(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""Restores the case of upper-case text. Every character keeps its offset."""
+"""Restores the case of text that is all in upper or all in lower case. Every character keeps its offset."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ UsualForm = Callable[[str, bool], str | None]
 
 def restore_case(text: str, usual_form: UsualForm) -> str:
     """Mixed-case passages stay as they are, and show how the document writes its own names."""
+    if text.islower():
+        text = recased(text, str.upper)
     shouts = [shout for shout in _SHOUT.finditer(text) if text.isupper() or _is_shout(shout[0])]
     if not shouts:
         return text
@@ -36,6 +38,11 @@ def restore_case(text: str, usual_form: UsualForm) -> str:
             if len(form) == len(word[0]):
                 restored[word.start() : word.end()] = form
     return "".join(restored)
+
+
+def recased(text: str, case: Callable[[str], str]) -> str:
+    """A letter such as "ß", whose other case is longer, stays."""
+    return "".join(other if len(other := case(letter)) == 1 else letter for letter in text)
 
 
 def _is_shout(passage: str) -> bool:

@@ -2,38 +2,23 @@
 
 from __future__ import annotations
 
-import json
 import os
-import re
+import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from obie.annotations import Document
-from obie.documents.dates import iso_date
+from obie.documents.english import other_language
+from obie.documents.formats import contents
+from obie.documents.sources import NESTING_LIMIT, Found, Source, is_hidden, short_digest
 from obie.faults import Fault, ObieError
-from obie.textfiles import format_suffix, read_text
+from obie.textfiles import read_bytes, read_stream
 
-JSON_LINES = (".jsonl", ".ndjson")
-# Read as plain text, these would give their markup or their columns as sentences.
-_NOT_PLAIN = frozenset(
-    {".csv", ".doc", ".docx", ".eml", ".htm", ".html", ".json", ".mbox", ".odt", ".pdf", ".rtf", ".tsv", ".xls"}
-    | {".xlsx", ".xml", ".zip"}
-)
-_OWN_KEYS = ("id", "text", "date")
-
-
-@dataclass(frozen=True, slots=True)
-class Found:
-    document: Document
-    place: str
-    file: Path | None = None  # absolute
-    is_whole_file: bool = False
-
+STANDARD_INPUT = "-"
+LENGTH_LIMIT = 200_000_000
 
 Input = str | os.PathLike[str] | Document
-"""A file, a folder or a document."""
+"""A file, a folder, "-" for standard input, or a document."""
 
 
 def read_documents(inputs: Iterable[Input]) -> Iterator[Found | Fault]:
@@ -51,35 +36,11 @@ def read_documents(inputs: Iterable[Input]) -> Iterator[Found | Fault]:
 
 
 def _in_path(path: Path) -> Iterator[Found | Fault]:
-    for file in _files(path):
+    for file in [path] if str(path) == STANDARD_INPUT else _files(path):
         try:
-            yield from [file] if isinstance(file, Fault) else _in_file(file)
+            yield from [file] if isinstance(file, Fault) else _in_source(_source(file))
         except ObieError as error:
             yield from error.faults
-
-
-def _records(file: Path) -> Iterator[Found | Fault]:
-    """Each line of a JSON Lines file. Keys other than id, text and date become metadata."""
-    lines = [(number, line) for number, line in enumerate(re.split(r"\r\n|[\r\n]", read_text(file)), 1) if line.strip()]
-    if not lines:
-        raise ObieError(Fault(str(file), "Is empty."))
-    if lines[0][1].lstrip().startswith("[") or lines[0][1].strip() == "{":
-        raise ObieError(
-            Fault(str(file), "Is one JSON value, not JSON Lines. Write each document's object on a line of its own.")
-        )
-    absolute = file.resolve()
-    for number, line in lines:
-        place = f"{file}:{number}"
-        try:
-            yield Found(_document(json.loads(line, parse_constant=lambda _: None)), place, absolute)
-        except json.JSONDecodeError as error:
-            yield Fault(
-                place, f"Not valid JSON at column {error.colno}: {error.msg}. Write one whole object on each line."
-            )
-        except (RecursionError, ValueError) as error:
-            yield Fault(place, f"Not usable JSON: {error}.")
-        except ObieError as error:
-            yield Fault(place, str(error))
 
 
 def _files(path: Path) -> list[Path | Fault]:
@@ -88,45 +49,54 @@ def _files(path: Path) -> list[Path | Fault]:
     found: list[Path | Fault] = []
     refusals: list[OSError] = []
     for folder, folders, names in os.walk(path, onerror=refusals.append):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        found += (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+        folders[:] = sorted(name for name in folders if not is_hidden(name))
+        found += (Path(folder, name) for name in sorted(names) if not is_hidden(name))
     found += (Fault(error.filename, f"Cannot be read: {error.strerror}.") for error in refusals)
     return found or [Fault(str(path), "The folder holds no files.")]
 
 
-def _in_file(file: Path) -> Iterator[Found | Fault]:
-    suffix, absolute = format_suffix(file), file.resolve()
-    if suffix in _NOT_PLAIN:
-        raise ObieError(
-            Fault(str(file), f"Cannot read {suffix} files. Save it as plain text (.txt) or JSON Lines (.jsonl).")
-        )
-    if suffix in JSON_LINES:
-        yield from _records(file)
-        return
-    text = read_text(file)
-    if not text.strip():
-        raise ObieError(Fault(str(file), "Is empty."))
+def _source(file: Path) -> Source:
+    if str(file) == STANDARD_INPUT:
+        content = read_stream(sys.stdin.buffer, "Standard input")
+        # Named by its content, so that one piped text does not replace the last.
+        return Source.of(content, "Standard input", f"stdin-{short_digest(content)}", None)
+    absolute = file.resolve()
     name = absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute
-    yield Found(
-        Document(os.fsencode(name.as_posix()).decode(errors="backslashreplace"), text),
-        str(file),
-        absolute,
-        is_whole_file=True,
-    )
+    id_ = os.fsencode(name.as_posix()).decode(errors="backslashreplace")
+    return Source.of(read_bytes(file, unpack=False), str(file), id_, absolute)
 
 
-def _document(record: Any) -> Document:
-    if not isinstance(record, dict):
-        raise ObieError('Each line must be an object, such as {"id": "n1", "text": "..."}.')
-    keys = {key.strip().lower(): key for key in sorted(record, key=lambda key: key in _OWN_KEYS)}
-    id_, text, date = (record.pop(keys.get(key), None) for key in _OWN_KEYS)
-    if not isinstance(text, str):
-        others = f" Its other keys are {', '.join(record)}." if record else ""
-        raise ObieError(f'The object needs a "text" key whose value is a string.{others}')
-    if isinstance(id_, (dict, list, bool)) or id_ in (None, ""):
-        raise ObieError('The object needs an "id", a string or a number, by which a later version can replace it.')
+def _in_source(source: Source) -> Iterator[Found | Fault]:
+    for item in _guarded(source):
+        if isinstance(item, Source):
+            yield from _in_source(item)
+        elif fault := item if isinstance(item, Fault) else _unusable(item):
+            source.origin.unread.add(source.part)
+            yield fault
+        else:
+            yield item
+
+
+def _guarded(source: Source) -> Iterator[Found | Source | Fault]:
     try:
-        json.dumps([id_, text, record], ensure_ascii=False).encode()
-    except UnicodeEncodeError as error:
-        raise ObieError("Holds half of a surrogate pair, as when text is cut inside an emoji. Remove it.") from error
-    return Document(str(id_), text, iso_date(str(date)) if date and str(date).strip() else None, record)
+        if source.depth > NESTING_LIMIT:
+            raise source.refusal(f"Lies more than {NESTING_LIMIT} archives or messages deep. Unpack it yourself.")
+        yield from contents(source)
+    except ObieError as error:
+        yield from error.faults
+    except RecursionError:
+        yield Fault(source.place, "Its parts nest too deeply.")
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        # Libraries raise these for damage that they did not foresee.
+        yield Fault(source.place, f"Is damaged, or is not what its name says ({error!r}).")
+
+
+def _unusable(found: Found) -> Fault | None:
+    text = found.document.text
+    if found.part is not None and not text.strip():
+        return Fault(found.place, "Holds no text.")
+    if len(text) > LENGTH_LIMIT:
+        return Fault(found.place, f"Is longer than {LENGTH_LIMIT:,} characters. Split it into smaller documents.")
+    if language := other_language(text):
+        return Fault(found.place, f"Is not in English: it seems to be in {language}. Translate it first.")
+    return None

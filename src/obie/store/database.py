@@ -33,6 +33,17 @@ MIGRATIONS = (
             document TEXT PRIMARY KEY REFERENCES documents ON DELETE CASCADE, domain_digest TEXT NOT NULL,
             content BLOB NOT NULL)""",
     ),
+    (
+        "ALTER TABLE documents ADD COLUMN zones TEXT NOT NULL DEFAULT '[]'",
+        # What a document's id adds to its file's name, or NULL for one with an id of its own.
+        "ALTER TABLE documents ADD COLUMN part TEXT",
+        """UPDATE documents SET part = '' WHERE file IS NOT NULL AND NOT EXISTS (
+            SELECT 1 FROM (SELECT '.jsonl' AS suffix UNION SELECT '.ndjson')
+            WHERE CAST(file AS TEXT) LIKE '%' || suffix OR CAST(file AS TEXT) LIKE '%' || suffix || '.gz')
+            AND file IN (SELECT file FROM documents GROUP BY file HAVING count(*) = 1)""",
+        "DROP INDEX documents_by_file",
+        "CREATE INDEX documents_by_part ON documents (file, part)",
+    ),
 )
 """Each brings a file to the next format version. One that was released is never edited."""
 FORMAT_VERSION = len(MIGRATIONS)

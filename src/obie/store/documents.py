@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from obie.annotations import Annotations, Document
-from obie.documents.reading import Found
+from obie.annotations import Annotations, Document, Zone
+from obie.documents.sources import Found, Origin
 from obie.faults import Fault, ObieError
 from obie.records import from_record, to_record
 from obie.store.database import digest_of
 
-Change = Literal["added", "replaced", "unchanged"]
+Change = Literal["added", "replaced", "unchanged", "removed"]
 _SAMPLE, _SAMPLE_LENGTH = 3000, 5_000_000
-_COLUMNS = "id, text, date, metadata"
+_COLUMNS = "id, text, date, metadata, zones"
 
 
 class Documents:
@@ -50,13 +50,7 @@ class Documents:
 
     def put(self, found: Found, *, may_replace: bool) -> Change:
         """A document replaces its earlier version from the same file. One from another file stays unless asked."""
-        document, file = found.document, found.file and os.fsencode(found.file)
-        if found.file and found.is_whole_file:
-            # A file's id is its path as first given, from wherever it is added again.
-            own = self._database.execute("SELECT id FROM documents WHERE file = ?", (file,)).fetchone()
-            other = None if own or may_replace else self.get(document.id)
-            is_taken = other and other.text != document.text
-            document = replace(document, id=own[0] if own else found.file.as_posix() if is_taken else document.id)
+        document, file = replace(found.document, id=self._id(found, may_replace)), _file(found.origin)
         old = self.get(document.id)
         if old and old == document:
             return "unchanged"
@@ -68,9 +62,32 @@ class Documents:
                 raise ObieError(Fault(found.place, f'The id "{document.id}" belongs to {whose}. {fix}'))
             self.erase(document.id)
         metadata = json.dumps(dict(document.metadata), ensure_ascii=False)
-        row = document.id, document.text, document.date, metadata, file, digest_of(document.text)
-        self._database.execute(f"INSERT INTO documents ({_COLUMNS}, file, text_digest) VALUES (?, ?, ?, ?, ?, ?)", row)
+        zones = json.dumps([(zone.kind, zone.start, zone.end, zone.name) for zone in document.zones])
+        self._database.execute(
+            f"INSERT INTO documents ({_COLUMNS}, file, part, text_digest) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (document.id, document.text, document.date, metadata, zones, file, found.part, digest_of(document.text)),
+        )
         return "replaced" if old else "added"
+
+    def _id(self, found: Found, may_replace: bool) -> str:
+        """A file's documents are named after its path as first given, from wherever it is added again."""
+        document, origin, part = found.document, found.origin, found.part
+        if not origin or not origin.file or part is None:
+            return document.id
+        query = "SELECT id, part FROM documents WHERE file = ? AND part "
+        if own := self._database.execute(query + "= ?", (_file(origin), part)).fetchone():
+            return str(own[0])
+        sibling = self._database.execute(query + "IS NOT NULL", (_file(origin),)).fetchone()
+        id_: str = sibling[0].removesuffix(sibling[1]) + part if sibling else document.id
+        other = None if may_replace else self.get(id_)
+        return origin.file.as_posix() + part if other and other != replace(document, id=id_) else id_
+
+    def drop_missing(self, origin: Origin) -> int:
+        """Erases the documents that were named after a file which no longer holds them. Returns how many."""
+        rows = self._database.execute(
+            "SELECT id, part FROM documents WHERE file = ? AND part NOT NULL", (_file(origin),)
+        )
+        return sum(self.erase(id_) for id_, part in rows.fetchall() if origin.lacks(part))
 
     def erase(self, id_: str) -> bool:
         return self._database.execute("DELETE FROM documents WHERE id = ?", (id_,)).rowcount > 0
@@ -82,7 +99,7 @@ class Documents:
 
     def put_facts(self, found: Annotations, domain_digest: str) -> None:
         """Does nothing if another process has changed or removed the document meanwhile."""
-        record = {key: value for key, value in to_record(found).items() if key not in ("text", "date", "metadata")}
+        record = to_record(replace(found, document=Document(found.document.id, "")))
         self._database.execute(
             "INSERT OR REPLACE INTO facts SELECT id, ?, ? FROM documents WHERE id = ? AND text_digest = ?",
             (
@@ -104,5 +121,9 @@ class Documents:
             )
 
 
-def _document(id_: str, text: str, date: str | None, metadata: str) -> Document:
-    return Document(id_, text, date, json.loads(metadata))
+def _document(id_: str, text: str, date: str | None, metadata: str, zones: str) -> Document:
+    return Document(id_, text, date, json.loads(metadata), tuple(Zone(*zone) for zone in json.loads(zones)))
+
+
+def _file(origin: Origin | None) -> bytes | None:
+    return os.fsencode(origin.file) if origin and origin.file else None
