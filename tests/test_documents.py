@@ -2,17 +2,12 @@ import gzip
 import json
 
 import pytest
+from files import read
 from hypothesis import given
 from hypothesis import strategies as st
 
-from obie import Fault, ObieError
+from obie import ObieError
 from obie.documents.dates import iso_date
-from obie.documents.reading import read_documents
-
-
-def read(*inputs):
-    found = list(read_documents(inputs))
-    return [f.document for f in found if not isinstance(f, Fault)], [str(f) for f in found if isinstance(f, Fault)]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -51,7 +46,7 @@ def test_unusable_files_in_a_folder_are_named(tmp_path):
         (tmp_path / name).write_bytes(content)
     documents, faults = read(tmp_path, tmp_path / "gone.txt")
     assert [document.text for document in documents] == ["Fine."]
-    causes = ["b.txt: Is empty", "c.pdf: Cannot read .pdf", "d.bin: Is not a text file", "gone.txt: There is no such"]
+    causes = ["b.txt: Is empty", "c.pdf: Is damaged", "d.bin: Is not a text file", "gone.txt: There is no such"]
     assert all(cause in fault for cause, fault in zip(causes, faults, strict=True))
 
 

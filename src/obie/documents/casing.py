@@ -1,4 +1,4 @@
-"""Restores the case of text that is all in upper or all in lower case. Every character keeps its offset."""
+"""Restores the case of upper-case text. Every character keeps its offset."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-_WORD = re.compile(r"[^\W\d_]+")
+WORD = re.compile(r"[^\W\d_]+")
 # Upper case from the start of a line or sentence to the end of one: a headline, a telex or a shouted warning.
 _SHOUT = re.compile(r"(?:^|(?<=[.!?] ))[^a-z\n]{1,10000}(?:$|(?<=[.!?])(?= ))", re.MULTILINE)
 _SENTENCE_OPENING = re.compile(r"(?:\A|(?<!\b[A-Z])[.!?:][\"”’)]?\s|\n\s*\n|--)[\s\"“‘'(\[]*\Z")
@@ -18,14 +18,12 @@ UsualForm = Callable[[str, bool], str | None]
 
 def restore_case(text: str, usual_form: UsualForm) -> str:
     """Mixed-case passages stay as they are, and show how the document writes its own names."""
-    if text.islower():
-        text = recased(text, str.upper)
     shouts = [shout for shout in _SHOUT.finditer(text) if text.isupper() or _is_shout(shout[0])]
     if not shouts:
         return text
     own, restored = _own_forms(text), list(text)
     for shout in shouts:
-        words = list(_WORD.finditer(text, *shout.span()))
+        words = list(WORD.finditer(text, *shout.span()))
         forms = [_form(word, own.get(word[0].lower()) or usual_form(word[0].lower(), False)) for word in words]
         for number, (word, form) in enumerate(zip(words, forms, strict=True)):
             follows_name = number and text[word.start() - 1] == " " and _is_name(forms[number - 1])
@@ -46,7 +44,7 @@ def recased(text: str, case: Callable[[str], str]) -> str:
 
 
 def _is_shout(passage: str) -> bool:
-    return passage.isupper() and sum(len(word) > 1 for word in _WORD.findall(passage)) >= _SHORTEST_SHOUT
+    return passage.isupper() and sum(len(word) > 1 for word in WORD.findall(passage)) >= _SHORTEST_SHOUT
 
 
 def _is_name(form: str) -> bool:
@@ -81,5 +79,5 @@ def _form(word: re.Match[str], usual: str | None) -> str:
 
 def _own_forms(text: str) -> dict[str, str]:
     quiet = _SHOUT.sub("\n\n", text)
-    counts = Counter(word[0] for word in _WORD.finditer(quiet) if not _opens_sentence(word))
+    counts = Counter(word[0] for word in WORD.finditer(quiet) if not _opens_sentence(word))
     return {form.lower(): form for form, _ in reversed(counts.most_common())}

@@ -26,7 +26,7 @@ _DASH = r" ?(?:--|[—–]|-(?= )|_(?= ))"
 _FORMS = [
     re.compile(form)
     for form in (
-        rf"(?:{_PLACE},? )?{_WHEN}(?:{_AGENCY})?{_DASH}(?! ?\d)",  # "LIMA, 4 May 1989 (AFP) --"
+        rf"(?:{_PLACE}(?:{_AGENCY})?,? )?{_WHEN}(?:{_AGENCY})?{_DASH}(?! ?\d)",  # "LIMA, 4 May 1989 (AFP) --"
         rf"{_PLACE}{_AGENCY}(?:,? {_WHEN})?{_DASH}",  # "Washington (AP) —"
         rf"(?:{_PLACE}, |(?i:dated?|published|posted|issued|released)(?: on)?:? +)?{_WHEN}{_CLOCK}\.?\s*$",
         rf"(?i:by) {_NAME}(?: and {_NAME})?(?:,| [-|·•—–]| on) {_WHEN}{_CLOCK}\s*$",

@@ -18,7 +18,7 @@ TITLE, LIST, TABLE, FOOTNOTE, QUOTED, SIGNATURE = (
 )
 LIST_MARKER = r"(?:[-*•◦▪‣–\uf0b7]|\(?(?:\d{1,2}|[a-z])[.)])"
 _LIST = re.compile(
-    rf"(?:^[ \t]*{LIST_MARKER}[ \t]+\S.*(?:\n[ \t]+(?!{LIST_MARKER}\s)\S.*)*+(?:\n\s*?(?=^ *\S))?){{2,}}", re.M
+    rf"(?:^[ \t]*{LIST_MARKER}[ \t]++[^\s*].*(?:\n[ \t]+(?!{LIST_MARKER}\s)\S.*)*+(?:\n\s*?(?=^ *\S))?){{2,}}", re.M
 )
 _UNWRITTEN = re.compile("[\xad\u200b\ufeff\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TITLE_LENGTH = 160

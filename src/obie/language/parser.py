@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from obie.documents.casing import restore_case
 from obie.documents.sections import paragraphs
+from obie.language.capitals import with_capitals
 from obie.language.dictionary import usual_form
 from obie.language.models import PARSER_VERSION, parser_folder
 from obie.language.parse import Parse
@@ -16,7 +17,7 @@ from obie.language.parse import Parse
 if TYPE_CHECKING:
     from spacy.language import Language
 
-VERSION = f"{PARSER_VERSION}-1"
+VERSION = f"{PARSER_VERSION}-2"
 """Stored parses of another version are made again. Raise it with any change that alters a parse."""
 
 _QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
@@ -25,9 +26,14 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x00-\x08\x0e-\x1f\x7f]"
 _CHUNK = re.compile(r"[()\[\]]|(?<=[)\]])[-/]|[^\s()\[\]]{1,120}")
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     """The parser knows "didn't" only with a straight apostrophe. Each character keeps its offset."""
     return _INVISIBLE.sub(" ", text).translate(_QUOTES)
+
+
+def readable_text(text: str) -> str:
+    text = plain_text(text)
+    return with_capitals(text) if text.isupper() or text.islower() else restore_case(text, usual_form)
 
 
 @cache
@@ -44,7 +50,7 @@ def _split(chunk: str) -> list[tuple[int, str]]:
 
 def split_words(text: str) -> list[str]:
     """A term's words, cut as a document's are."""
-    return [word for chunk in _CHUNK.findall(_plain(text)) for _, word in _split(chunk)]
+    return [word for chunk in _CHUNK.findall(plain_text(text)) for _, word in _split(chunk)]
 
 
 def parse_text(text: str, *, offset: int = 0) -> Parse:
@@ -52,7 +58,7 @@ def parse_text(text: str, *, offset: int = 0) -> Parse:
     from spacy.tokens import Doc
 
     nlp = _pipeline()
-    readable = restore_case(_plain(text), usual_form)
+    readable = readable_text(text)
     parse = Parse([], [], [], [], [], [], [], [], [], [])
     unparsed = []
     for start, end in paragraphs(readable):

@@ -1,0 +1,91 @@
+import shutil
+from contextlib import closing
+
+import pypdfium2
+import pytest
+from files import only, pdf, read, refusal, saved, zones
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from obie.documents import pdf as reader
+from obie.records import to_record
+
+LEFT = ["The rebels crossed the river at", "dawn and moved on towards the", "bridge, where a guard had seen"]
+RIGHT = ["them coming through the trees", "and had already raised the alarm", "in the village below the hill."]
+
+
+def column(left, lines, top=100):
+    return [(left, top + 12 * number, line) for number, line in enumerate(lines)]
+
+
+def scan(lines):
+    with closing(pypdfium2.PdfDocument(pdf(column(50, lines)))) as file:
+        return file[0].render(scale=2, grayscale=True).to_pil()
+
+
+@settings(max_examples=15)
+@given(st.permutations([*column(50, LEFT), *column(220, RIGHT), (50, 60, "Rebels reach the bridge at dawn", 18)]))
+def test_columns_are_read_in_order_however_they_were_drawn(tmp_path_factory, lines):
+    document = only(tmp_path_factory.mktemp("pdf"), "a.pdf", pdf(list(lines)))
+    assert zones(document, "title") == ["Rebels reach the bridge at dawn"]
+    assert zones(document, "body") == [" ".join(LEFT + RIGHT)]
+
+
+def test_a_hyphen_is_dropped_unless_the_word_has_one(tmp_path):
+    lines = ["A long-term plan of the govern-", "ment for its own long-", "term debts went to Rolls-", "Royce today."]
+    expected = "A long-term plan of the government for its own long-term debts went to Rolls-Royce today."
+    assert only(tmp_path, "a.pdf", pdf(column(50, lines))).text == expected
+
+
+def test_a_sentence_runs_on_past_running_heads_and_a_footnote(tmp_path):
+    heads = [[(50, 30, "Annual report"), (300, 770, f"Page {number} of 2")] for number in (1, 2)]
+    note = (50, 700, "1 The guard was off duty.", 7)
+    document = only(tmp_path, "a.pdf", pdf([*heads[0], *column(50, LEFT), note], [*heads[1], *column(50, RIGHT)]))
+    assert document.text == f"{' '.join(LEFT + RIGHT)}\n\n{note[2]}"
+    assert zones(document, "footnote") == [note[2]]
+    assert [document.page_finder()(document.text.index(word)) for word in ("seen", "them", "duty")] == [1, 2, 1]
+
+
+def test_like_lines_with_other_figures_are_no_running_heads(tmp_path):
+    pages = ([*column(50, LEFT), (50, 770, f"Total due: {amount}")] for amount in (120, 87, 300))
+    assert only(tmp_path, "a.pdf", pdf(*pages)).text.count("Total due") == 3
+
+
+def test_a_tables_cells_stay_apart(tmp_path):
+    cells = [*column(50, ["Name", "Ana Reyes", "Sam Voss"]), *column(150, ["Firm", "Norvane", "Acme"])]
+    assert zones(only(tmp_path, "a.pdf", pdf(cells)), "table") == [
+        "Name\n\nFirm\n\nAna Reyes\n\nNorvane\n\nSam Voss\n\nAcme"
+    ]
+
+
+def test_evidence_gives_the_page_in_each_export(incidents, tmp_path):
+    incidents.add(saved(tmp_path, "a.pdf", pdf([(50, 99, "It rained.")], [], [(50, 99, "A bomb exploded.")])))
+    [found] = incidents.facts()
+    assert to_record(found)["events"][0]["evidence"]["page"] == 3
+    for name, mark in (("facts.csv", ",3\n"), ("facts.ttl", "obie:page 3")):
+        incidents.export(tmp_path / name)
+        assert mark in (tmp_path / name).read_text(encoding="utf-8")
+
+
+def test_without_tesseract_scanned_pages_are_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert "Is scanned" in refusal(tmp_path, "a.pdf", pdf(scan(LEFT)))
+    [document], [fault] = read(saved(tmp_path, "b.pdf", pdf(column(50, RIGHT), scan(LEFT))))
+    assert document.text == " ".join(RIGHT)
+    assert "without page 2. Install Tesseract" in fault
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+def test_with_tesseract_they_are_read(tmp_path):
+    document = only(tmp_path, "a.pdf", pdf(scan(LEFT + RIGHT)))
+    assert (document.text, document.metadata["ocr_pages"], document.date) == (" ".join(LEFT + RIGHT), [1], None)
+    assert "OCR found no text" in refusal(tmp_path, "blank.pdf", pdf(scan([])))
+
+
+def test_an_unusable_pdf_is_named_with_its_cause(tmp_path, monkeypatch):
+    page = column(50, LEFT)
+    assert "Is encrypted" in refusal(tmp_path, "a.pdf", pdf(page, encrypt="secret"))
+    assert "damaged" in refusal(tmp_path, "b.pdf", pdf(page)[:300])
+    assert "damaged" in refusal(tmp_path, "c.pdf", "404 Not Found")
+    monkeypatch.setattr(reader, "PAGE_LIMIT", 1)
+    assert "more than 1 pages" in refusal(tmp_path, "d.pdf", pdf(page, page))
