@@ -177,6 +177,10 @@ def test_one_case_text_gets_its_capitals(case):
     assert readable_text(case(text)) == text
 
 
+def test_codes_and_addresses_in_lower_case_text_stay():
+    assert readable_text("ana sent 5d41abc to ops@norvane.org") == "Ana sent 5d41abc to ops@norvane.org"
+
+
 @given(st.text("aiß İ.\n'1-é", max_size=30), st.sampled_from([str.upper, str.lower]))
 def test_capitals_keep_every_offset(text, case):
     assert len(readable_text(case(text))) == len(case(text))
@@ -198,3 +202,14 @@ def test_a_project_in_format_1_opens_whole(make_project, tmp_path):
         assert opened.add(saved(tmp_path, "a.txt", "A gun was found.")) == {"replaced": 1}
         assert opened.add(saved(tmp_path, "b.jsonl", '{"id": "n2", "text": "It snowed."}')) == {"added": 1}
         assert opened.document_ids() == ["a.txt", "n1", "n2"]
+
+
+def test_a_rules_expression_sees_lower_case_text_as_written(make_project):
+    project = make_project(rules="- {mention: Order, tokens: '/zorv[a-z]+/'}")
+    assert typed(project.extract_text("zorvex came in late.")) == [("zorvex", "Order")]
+
+
+def test_labels_keep_their_zones_in_the_log(incidents, jsonl):
+    [document], _ = read(jsonl([{"id": "a", "text": "Fire\n\nIt burned.", "mentions": []}]))
+    incidents._log.add_labels(document)
+    assert (incidents._log.labelled()["a"], zones(document, "title")) == (document, ["Fire"])

@@ -19,7 +19,8 @@ WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 def test_a_page_gives_its_article_and_no_navigation(tmp_path, story, encoding):
     page = f"""<!DOCTYPE html><html><head><meta charset="utf-8"><title>Café burns | The Post</title>
         <meta property="article:published_time" content="2024-03-14"><script>var menu = "Sign in";</script></head>
-        <body><div class="menu"><ul>{MENU}</ul></div><article><h1>Café burns</h1><p>{"</p><p>".join(story)}</p></article>
+        <body><div class="menu"><ul>{MENU}</ul></div><article><h1>Café burns</h1>
+        <p>{"</p><p>".join(story)}</p></article>
         <footer>Copyright 2019 The Post</footer></body></html>"""
     document = only(tmp_path, "a.html", page.encode(encoding))
     assert (document.text, document.date) == ("\n\n".join(["Café burns", *story]), "2024-03-14")

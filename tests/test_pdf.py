@@ -89,3 +89,13 @@ def test_an_unusable_pdf_is_named_with_its_cause(tmp_path, monkeypatch):
     assert "damaged" in refusal(tmp_path, "c.pdf", "404 Not Found")
     monkeypatch.setattr(reader, "PAGE_LIMIT", 1)
     assert "more than 1 pages" in refusal(tmp_path, "d.pdf", pdf(page, page))
+
+
+def test_a_page_set_sideways_is_read_upright(tmp_path):
+    with closing(pypdfium2.PdfDocument(pdf([*column(50, LEFT), *column(220, RIGHT)]))) as file:
+        page = file[0]
+        for line in page.get_objects():
+            line.transform(pypdfium2.PdfMatrix().rotate(90, ccw=True).translate(800, 0))
+        page.gen_content()
+        file.save(tmp_path / "a.pdf")
+    assert read(tmp_path / "a.pdf")[0][0].text == " ".join(LEFT + RIGHT)

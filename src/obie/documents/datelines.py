@@ -10,6 +10,7 @@ from obie.documents.dates import MONTH, stated_date
 
 _OPENING = 1500  # characters
 _LINES = 8
+_SPACES = str.maketrans("\t\xa0\u2009\u202f", "    ")
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _DATE = re.compile(
     rf"\b(?:{_DAY}[ -](?:of )?{MONTH},?(?:[ -]\d{{4}}|[ -]\d\d(?![\d:]))?|{MONTH} {_DAY}(?:,? \d{{4}})?"
@@ -44,7 +45,7 @@ class Dateline:
 
 def find_dateline(text: str) -> Dateline | None:
     """Looks at the start of each line, as far as the first that ends a sentence."""
-    for line in islice(re.finditer(r"\S[^\r\n]*", text[:_OPENING]), _LINES):
+    for line in islice(re.finditer(r"\S[^\r\n]*", text[:_OPENING].translate(_SPACES)), _LINES):
         if match := next(filter(None, (form.match(line[0]) for form in _FORMS)), None):
             when = _DATE.search(match[0])
             return Dateline(line.start(), line.start() + len(match[0].rstrip()), when and stated_date(when[0]))

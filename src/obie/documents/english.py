@@ -16,13 +16,14 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _ENGLISH = frozenset(
     {"the", "and", "of", "that", "with", "from", "this", "were", "which", "been", "have", "they", "their", "said", "it"}
 )
-_LANGUAGES = {
-    **{"ca": "Catalan", "cs": "Czech", "da": "Danish", "de": "German", "es": "Spanish", "et": "Estonian"},
-    **{"fi": "Finnish", "fr": "French", "hr": "Croatian", "hu": "Hungarian", "id": "Indonesian", "it": "Italian"},
-    **{"la": "Latin", "lt": "Lithuanian", "lv": "Latvian", "nb": "Norwegian", "nl": "Dutch", "pl": "Polish"},
-    **{"pt": "Portuguese", "ro": "Romanian", "sk": "Slovak", "sl": "Slovene", "sq": "Albanian", "sv": "Swedish"},
-    **{"tl": "Tagalog", "tr": "Turkish", "vi": "Vietnamese"},
-}
+_LANGUAGES = dict(
+    re.findall(
+        r"(\w+):(\w+)",
+        "ca:Catalan cs:Czech da:Danish de:German es:Spanish et:Estonian fi:Finnish fr:French hr:Croatian "
+        "hu:Hungarian id:Indonesian it:Italian la:Latin lt:Lithuanian lv:Latvian nb:Norwegian nl:Dutch pl:Polish "
+        "pt:Portuguese ro:Romanian sk:Slovak sl:Slovene sq:Albanian sv:Swedish tl:Tagalog tr:Turkish vi:Vietnamese",
+    )
+)
 # They join the parts of names in English text too.
 _PARTICLES = frozenset(
     {"al", "da", "das", "de", "del", "della", "der", "di", "do", "dos", "du", "el", "la", "le", "van", "von"}

@@ -151,7 +151,8 @@ def _interrupted(paragraphs: list[list[_Line]], line: _Line) -> list[_Line] | No
         return None
     for lines in reversed(paragraphs):
         last = lines[-1]
-        if last.is_last and line.page - last.page < 3 and abs(last.piece.size / line.piece.size - 1) < 0.1:
+        is_cut = last.is_last or (last.is_full and line.opens is None and not _ENDED.search(last.piece.text))
+        if is_cut and line.page - last.page < 3 and abs(last.piece.size / line.piece.size - 1) < 0.1:
             goes_on = is_lower or (line.opens is None and last.is_full)
             return lines if goes_on and not _ENDED.search(last.piece.text) else None
         if not (is_lower or lines[0].kind == FOOTNOTE or last.piece.is_turned):

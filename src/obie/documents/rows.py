@@ -55,7 +55,7 @@ def read_json(source: Source) -> Iterator[Found | Fault]:
     try:
         value = _loads(text)
     except json.JSONDecodeError as error:
-        if error.msg != "Extra data" or not re.match(r"\s*\{.+\}[ \t]*[\r\n]", text):
+        if error.msg != "Extra data" or not re.match(r"\s*\{[^\r\n]+\}[ \t]*[\r\n]", text):
             place = f"{source.place}:{error.lineno}"
             raise ObieError(Fault(place, f"Not valid JSON at column {error.colno}: {error.msg}.")) from error
         yield from read_json_lines(source)

@@ -26,7 +26,8 @@ _UNSEEN = (
     " | //*[contains(translate(@style, ' ', ''), 'display:none')] | //sup[a[starts-with(@href, '#')]]"
 )
 _FURNITURE = (
-    "//nav | //aside | //footer[not(ancestor::blockquote)] | //header[not(ancestor::article or ancestor::main or .//h1)]"
+    "//nav | //aside | //footer[not(ancestor::blockquote)]"
+    " | //header[not(ancestor::article or ancestor::main or .//h1)]"
     " | //*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='search' or @role='dialog']"
 )
 _DATE_NAMES = (
@@ -41,7 +42,7 @@ _DATE_NAMES = (
 _FEW_LINKS = 4
 _SHORTEST_ARTICLE = 300  # characters; for less, trafilatura gives the whole page's words in a heap
 _LONGEST_PAGE = 500_000  # characters of text; a longer one is a book or a report, and all of it is wanted
-_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n((?:\w[\w -]*:.*\n)(?:.*\n){0,100}?)(?:---|\.\.\.)[ \t]*\r?\n")
+_FRONT_MATTER = re.compile(r"---[ \t]*\n((?:\w[\w -]*:.*\n)(?:.*\n){0,100}?)(?:---|\.\.\.)[ \t]*\n")
 
 
 def read_html(source: Source) -> Document:
@@ -70,7 +71,7 @@ def read_html(source: Source) -> Document:
 def read_markdown(source: Source) -> Document:
     from markdown_it import MarkdownIt
 
-    text, said = source.text(), {}
+    text, said = re.sub(r"\r\n?", "\n", source.text()), {}
     check_markup(source, len(text))
     if front := _FRONT_MATTER.match(text):
         fields = re.findall(r"^(\w[\w -]*): *(.*)", front[1], re.MULTILINE)

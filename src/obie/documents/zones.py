@@ -18,7 +18,7 @@ TITLE, LIST, TABLE, FOOTNOTE, QUOTED, SIGNATURE = (
 )
 LIST_MARKER = r"(?:[-*•◦▪‣–\uf0b7]|\(?(?:\d{1,2}|[a-z])[.)])"
 _LIST = re.compile(
-    rf"(?:^[ \t]*{LIST_MARKER}[ \t]++[^\s*].*(?:\n[ \t]+(?!{LIST_MARKER}\s)\S.*)*+(?:\n\s*?(?=^ *\S))?){{2,}}", re.M
+    rf"(?:^[ \t]*{LIST_MARKER}[ \t]++[^\s*].*(?:\n[ \t]+(?!{LIST_MARKER}\s)\S.*)*+(?:\n\s*?(?=^ *\S))?){{2,}}+", re.M
 )
 _UNWRITTEN = re.compile("[\xad\u200b\ufeff\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TITLE_LENGTH = 160
@@ -68,7 +68,7 @@ def written(text: str) -> str:
 def plain(document: Document) -> Document:
     """The document with the zones that its text's own layout shows. The text stays as it is."""
     text = document.text
-    lists = (Zone("list", *_trimmed(text, *items.span())) for items in _LIST.finditer(text))
+    lists = (Zone("list", *_trimmed(text, *items.span())) for items in _LIST.finditer(re.sub(r"\r(?!\n)", "\n", text)))
     grids = (Zone("table", cells[0][0], cells[-1][1]) for cells in tables(text))
     return outlined(replace(document, zones=(*document.zones, *lists, *grids)))
 

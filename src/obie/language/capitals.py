@@ -22,12 +22,13 @@ _GAPS = [
 ]
 _GAPS += [re.compile(gap) for gap in (r".*[(\[]", r"[)\]].*", r"[:;].*", r"[!?].*", r".*(--|[—–]).*")]
 _ABBREVIATION = re.compile(r"(?<![\w.'])(?:[A-Z]{2,6}\.|(?:[A-Z]\.){2})(?!\w)")
+_CODE = re.compile(r"[a-z]\d|\d[a-z]|\w[@_]\w|://|www\.")  # Lower case is right for hashes and addresses.
 _PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 
 
 def with_capitals(text: str) -> str:
     """Every character keeps its offset. Acronyms and forms such as "iPhone" come from the dictionary."""
-    restored, abbreviations = first_guess(text)
+    restored, settled = first_guess(text)
     words, letters, weights = list(WORD.finditer(restored)), list(restored), _weights()
     if words:
         measures, buckets = describe(restored)
@@ -36,21 +37,27 @@ def with_capitals(text: str) -> str:
         for word, is_capital in zip(words, odds.ravel() > 0, strict=True):
             if is_decided_here(word):
                 letters[word.start()] = recased(word[0][0], str.upper if is_capital else str.lower)
-    for start, form in abbreviations.items():
+    for start, form in settled.items():
         letters[start : start + len(form)] = form
     return "".join(letters)
 
 
 def first_guess(text: str) -> tuple[str, dict[int, str]]:
-    """The text restored word by word, and its abbreviations by offset. Their full stops, which end nothing, are out."""
-    letters, abbreviations = list(upper := recased(text, str.upper)), {}
+    """The text restored word by word, and by offset the abbreviations and codes whose spelling is settled.
+
+    Codes, and the full stops of abbreviations, are blanked, so that they mislead no neighbour.
+    """
+    letters, settled = list(upper := recased(text, str.upper)), {}
     for match in _ABBREVIATION.finditer(upper):
         form, word = _abbreviations().get(match[0]), match[0][:-1].lower()
         # "Ill." and "Mass." are states only after a town and its comma.
         is_word = len(word) > 2 and any(word in known_words(part) for part in ("verb", "adj"))
         if form and (not is_word or upper[match.start() - 2 : match.start()] == ", "):
-            abbreviations[match.start()], letters[match.end() - 1] = form, " "
-    return restore_case("".join(letters), usual_form), abbreviations
+            settled[match.start()], letters[match.end() - 1] = form, " "
+    for match in re.finditer(r"\w(?:\S*\w)?", text) if text.islower() else ():
+        if _CODE.search(match[0]):
+            settled[match.start()], letters[match.start() : match.end()] = match[0], "0" * len(match[0])
+    return restore_case("".join(letters), usual_form), settled
 
 
 def is_decided_here(word: re.Match[str]) -> bool:

@@ -33,7 +33,8 @@ def plain_text(text: str) -> str:
 
 def readable_text(text: str) -> str:
     text = plain_text(text)
-    return with_capitals(text) if text.isupper() or text.islower() else restore_case(text, usual_form)
+    is_one_case = text.isupper() or (text.islower() and len(text.split(maxsplit=2)) > 2)  # Fewer words are a term.
+    return with_capitals(text) if is_one_case else restore_case(text, usual_form)
 
 
 @cache
