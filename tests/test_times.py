@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from obie.documents.datelines import find_dateline
 from obie.language.parser import parse_text
-from obie.language.times import dateline_date, find_times
+from obie.language.times import find_times
 
 THURSDAY = "1989-05-04"
 
@@ -163,7 +164,7 @@ def test_the_order_of_a_numeric_date_is_settled_only_by_other_dates():
     ],
 )
 def test_datelines(text, expected):
-    assert dateline_date(parse_text(text)) == expected
+    assert getattr(find_dateline(text), "date", None) == expected
 
 
 PIECES = (
@@ -192,5 +193,3 @@ def test_any_text_gives_valid_times(pieces, written):
         assert TIMEX.fullmatch(time.value)
         if day := re.match(r"\d{4}-\d\d-\d\d", time.value):
             date.fromisoformat(day[0])
-    if dateline := dateline_date(parse):
-        date.fromisoformat(dateline)

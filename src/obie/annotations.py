@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from bisect import bisect
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -31,6 +32,11 @@ class Document:
 
     def zones_at(self, offset: int) -> list[Zone]:
         return [zone for zone in self.zones if zone.start <= offset < zone.end]
+
+    def page_finder(self) -> Callable[[int], int | None]:
+        """Gives the page that an offset is on, counted from 1, or None in a document with no pages."""
+        pages = sorted((zone.start, int(zone.name or 0)) for zone in self.zones if zone.kind == "page")
+        return lambda offset: pages[bisect(pages, offset, 1, key=lambda page: page[0]) - 1][1] if pages else None
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -114,13 +114,17 @@ class Project:
     def add(self, *inputs: Input, replace: bool = False) -> Counter[Change]:
         """Stores documents. With `replace`, one may take the id of a document that came from another file."""
         changes: Counter[Change] = Counter()
+        origins = set()
         with transaction(self._database):
             for found in counted(self._usable(read_documents(inputs)), "Adding", self._progress):
+                origins.add(found.origin)
                 try:
                     changes[self._documents.put(found, may_replace=replace)] += 1
                 except ObieError as error:
                     self._on_fault(*error.faults)
-            if changes["replaced"]:
+            if removed := sum(map(self._documents.drop_missing, filter(None, origins))):
+                changes["removed"] = removed
+            if changes["replaced"] or removed:
                 self._domains.analyses.sweep()
         return changes
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from obie.annotations import (
@@ -19,6 +21,7 @@ from obie.annotations import (
     Span,
     Template,
     Time,
+    Zone,
 )
 
 Record = dict[str, Any]
@@ -28,9 +31,11 @@ def to_record(found: Annotations) -> Record:
     document = found.document
     ids = {mention: f"m{number}" for number, mention in enumerate(found.mentions, 1)}
     owners = {m: f"e{number}" for number, entity in enumerate(found.entities, 1) for m in entity.mentions}
+    zones = [{"kind": z.kind, "start": z.start, "end": z.end, **_present(name=z.name)} for z in document.zones]
+    _support = partial(_support_of, page_at=document.page_finder())
     return {
         "id": document.id,
-        **_present(date=document.date, metadata=dict(document.metadata)),
+        **_present(date=document.date, metadata=dict(document.metadata), zones=zones),
         "text": document.text,
         "mentions": [
             {"id": id_, **_span(m.span), **_present(type=m.type, entity=owners.get(m), negated=m.negated, link=m.link)}
@@ -100,8 +105,9 @@ def from_record(record: Record) -> Annotations:
         )
 
     mentions = {m["id"]: mention(m) for m in record["mentions"]}
+    zones = tuple(Zone(**zone) for zone in record.get("zones", ()))
     return Annotations(
-        Document(record["id"], text, record.get("date"), record.get("metadata", {})),
+        Document(record["id"], text, record.get("date"), record.get("metadata", {}), zones),
         tuple(mentions.values()),
         tuple(map(entity, record["entities"])),
         tuple(map(relation, record["relations"])),
@@ -115,9 +121,12 @@ def _span(span: Span) -> Record:
     return {"start": span.start, "end": span.end, "text": span.text}
 
 
-def _support(fact: Mention | Relation | Event | Argument | Template | Filler | Time) -> Record:
+def _support_of(
+    fact: Mention | Relation | Event | Argument | Template | Filler | Time, page_at: Callable[[int], int | None]
+) -> Record:
     sentence = fact.evidence.sentence
     evidence = {"start": sentence.start, "end": sentence.end, "origin": fact.evidence.origin}
+    evidence |= _present(page=page_at(sentence.start))
     return {"confidence": round(fact.confidence, 3), "evidence": evidence}
 
 

@@ -96,9 +96,7 @@ def show(
 @app.command()
 def add(
     project: ProjectFolder,
-    inputs: Annotated[
-        list[Path], Argument(metavar="INPUT...", help="Text files, JSON Lines files, or folders of them.")
-    ],
+    inputs: Annotated[list[Path], Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")],
     replace: Annotated[
         bool, Option("--replace", help="Replace documents of the same id that came from other files.")
     ] = False,
@@ -108,7 +106,7 @@ def add(
 
     with opened(project) as target:
         changes = target.add(*inputs, replace=replace)
-        others = "".join(f", {changes[change]:,} {change}" for change in ("replaced", "unchanged") if changes[change])
+        others = "".join(f", {changes[c]:,} {c}" for c in ("replaced", "unchanged", "removed") if changes[c])
         say(f"{count(changes['added'], 'document')} added{others}.")
 
 

@@ -133,8 +133,10 @@ def show_explanation(explanation: Explanation) -> None:
     by_sentence: dict[Span, list[Row]] = {}
     for row in sorted(rows, key=lambda row: row.fact.evidence.sentence):
         by_sentence.setdefault(row.fact.evidence.sentence, []).append(row)
+    page_at = explanation.found.document.page_finder()
     for sentence, group in by_sentence.items():
-        out.print(Padding(quoted(sentence, [span] if span else []), (1, 0, 0, 0), expand=False))
+        page = f"  page {number}" if (number := page_at(sentence.start)) else ""
+        out.print(Padding(quoted(sentence, [span] if span else []).append(page, "dim"), (1, 0, 0, 0), expand=False))
         for row in group:
             fact = Text.assemble(
                 (_statement(row), "cyan"),

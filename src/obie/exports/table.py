@@ -26,6 +26,7 @@ COLUMNS = (
     "confidence",
     "sentence",
     "origin",
+    "page",
     "entity",
     "value",
     "unit",
@@ -93,23 +94,14 @@ def write_csv(documents: Iterable[Annotations], ontology: Ontology, file: Binary
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file))  # Excel reads UTF-8 only after a byte order mark.
     writer.writerow(COLUMNS)
     for found in documents:
+        page_at = found.document.page_finder()
         for row in fact_rows(found):
             where = (row.span.text, row.span.start, row.span.end) if row.span else ("", "", "")
             what = row.kind, row.id, row.type, shown(found, row.subject) if row.subject else "", row.role
             support = round(row.fact.confidence, 3), row.fact.evidence.sentence.text, row.fact.evidence.origin
+            more = page_at(row.fact.evidence.sentence.start), *_meaning(found, row)
             writer.writerow(
-                map(
-                    _inert,
-                    (
-                        found.document.id,
-                        found.document.date or "",
-                        *what,
-                        *where,
-                        row.realis,
-                        *support,
-                        *_meaning(found, row),
-                    ),
-                )
+                map(_inert, (found.document.id, found.document.date or "", *what, *where, row.realis, *support, *more))
             )
 
 

@@ -31,6 +31,7 @@ class _Graph:
     def __init__(self, found: Annotations, ontology: Ontology) -> None:
         self.found, self.ontology, self.claims = found, ontology, 0
         self.document = NamedNode(f"{OBIE}document:{quote(found.document.id, safe='')}")
+        self.page_at = found.document.page_finder()
         self.things = {
             m.span: self.node(f"e{n}") for n, entity in enumerate(found.entities, 1) for m in entity.mentions
         }
@@ -108,6 +109,7 @@ class _Graph:
         source: _Values = {
             PROV + "wasDerivedFrom": self.document,
             OBIE + "sentence": sentence.text,
+            OBIE + "page": Literal(page) if (page := self.page_at(sentence.start)) else None,
             OA + "hasSelector": selector,
         }
         yield from _about(

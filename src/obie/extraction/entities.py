@@ -27,7 +27,7 @@ def join_terms(mentions: Sequence[Mention], chains: Chains, domain: Domain) -> N
             chains.join(key, linked.setdefault(mention.link, key), are_aliases=True)
         if not any(chains.join(key, other) for other in places[term][: -_RIVALS - 1 : -1]):
             places[term].append(key)
-        if not mention.span.text.islower():
+        if _is_name(mention, chains):
             names.add(term)
     index: dict[Words, set[_Term]] = defaultdict(set)
     for term in places:
@@ -68,7 +68,7 @@ def find_entities(
 
 def locate(document: Document, mentions: Sequence[Mention], chains: Chains, ontology: Ontology) -> dict[Mention, Place]:
     """Where each named place is. Two that lie in different regions are two things."""
-    named = [m for m in mentions if is_place(m.type, ontology) and not m.span.text.islower()]
+    named = [m for m in mentions if is_place(m.type, ontology) and _is_name(m, chains)]
     places = resolve_places(document, named)
     for mention, place in places.items():
         chains.traits(_key(mention)).values.add(("place", place.iri or f"{place.country} {place.region}"))
@@ -86,6 +86,11 @@ def _placed(entity: Entity, places: Mapping[Mention, Place], ontology: Ontology)
         [name for name in ontology.tops(place.kind or "") if ontology.is_a(name, entity.type or "")] if place else []
     )
     return replace(entity, type=finer[0] if len(finer) == 1 else entity.type, place=place)
+
+
+def _is_name(mention: Mention, chains: Chains) -> bool:
+    """In a text that is all in lower case, only the parse tells."""
+    return not mention.span.text.islower() or name_words([mention.span.text]) in chains.traits(_key(mention)).names
 
 
 def _key(mention: Mention) -> Key:

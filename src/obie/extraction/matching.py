@@ -169,8 +169,11 @@ class _TokenSearch:
 
     def accepts(self, word: Word, token: int) -> bool:
         if word.expression:
+            # In lower-case text a word may have been given a capital that the rule's author never saw.
+            written, restored = self.chart.analysis.span((token, token + 1)).text, self.parse.words[token]
             try:
-                return bool(word.expression.fullmatch(self.parse.words[token], timeout=_PATIENCE))
+                spellings = {restored, written if written.islower() else restored}
+                return any(word.expression.fullmatch(spelling, timeout=_PATIENCE) for spelling in spellings)
             except TimeoutError as error:
                 raise ObieError(
                     f"In {self.rule.origin}, the regular expression takes too long. Simplify it."

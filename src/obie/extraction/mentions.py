@@ -116,7 +116,7 @@ def _from_names(chart: Chart, terms: Sequence[Proposal]) -> Iterator[Proposal]:
         for term in filter(None, map(described.get, [*titles, *appositives(parse, head)])):
             kinds, words = chart.ontology.kinds(term.type or ""), chart.analysis.span(term.tokens).text
             is_unlike = "named" in kinds and name.kind and name.kind not in kinds and name.confidence >= _SURE_OF_KIND
-            if words.islower() and not is_unlike:
+            if "".join(parse.words[slice(*term.tokens)]).islower() and not is_unlike:
                 origin = f'described as "{words}", by the {term.origin}'
                 told.append(Proposal(name.tokens, term.type, term.confidence * _HEARSAY, origin))
                 yield told[-1]

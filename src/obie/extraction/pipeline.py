@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from obie.annotations import Annotations, Document, Event, Mention, Relation, Span, Template, Time
+from obie.documents.datelines import find_dateline
 from obie.domain.learned import FILLER, MENTION, RELATION, TIME, TRIGGER, Domain, Taught
 from obie.domain.network import one_thread
 from obie.domain.rules import Rule
@@ -28,7 +29,6 @@ from obie.extraction.taught import TaughtReading
 from obie.extraction.templates import event_reports, has_learned_templates, merge_reports
 from obie.extraction.triggers import find_triggers
 from obie.language.analysis import Analysis
-from obie.language.times import dateline_date
 
 PARSED = "the parser reads it:"
 _BY_FORM = 0.85
@@ -43,9 +43,9 @@ def extract(
     times: list[Time] = []
     reports: list[Template] = []
     ruled: set[Span] = set()
-    chains, date = Chains(domain), document.date
-    for number, analysis in enumerate(analyses):
-        date = date or (None if number else dateline_date(analysis.parse))
+    chains, dateline = Chains(domain), find_dateline(document.text)
+    date = document.date or (dateline.date if dateline else None)
+    for analysis in analyses:
         dated = replace(analysis, document=replace(document, date=date), vectors=cache(analysis.vectors))
         with one_thread():
             chart, new_reports = _read(GeneralReading(dated, domain), domain, chains, watch)

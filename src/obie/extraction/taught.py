@@ -22,7 +22,7 @@ from obie.extraction.sheets import Names
 from obie.extraction.trigger_sheets import trigger_sheet
 from obie.language.parse import Tokens
 
-THRESHOLDS = {MENTION: 0.3, TRIGGER: 0.15, FILLER: 0.11, RELATION: 0.38}
+THRESHOLDS = {MENTION: 0.3, TRIGGER: 0.15, FILLER: 0.12, RELATION: 0.38}
 _SURE_OF_CLASS = 0.3  # Below this, a mention gets the nearest ancestor that has twice as much.
 
 

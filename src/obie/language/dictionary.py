@@ -70,6 +70,11 @@ def is_everyday_word(word: str) -> bool:
     return _ranks().get(word, _EVERYDAY_RANK) < _EVERYDAY_RANK
 
 
+def rank_of(form: str) -> int | None:
+    """Its place among the commonest words, where each way of writing a word has its own."""
+    return _ranks().get(form)
+
+
 def usual_form(word: str, beside_name: bool = False) -> str | None:
     """How a lower-case word is usually written in the middle of a sentence."""
     if form := _commonest_forms(_HANDICAP_BESIDE_NAME if beside_name else _HANDICAP).get(word):

@@ -38,7 +38,6 @@ _NAMING = {
 _BACKGROUND, _BACKGROUND_WEIGHT = 1500, 0.03
 _SEED_PLACES, _MOST_SEEDS = 4, 150  # A seed teaches from only a few of its places.
 _RULED_PLACES = 20
-_RECUT = 0.5, 0.5, 0.0, 0.2
 
 
 @dataclass(frozen=True)
@@ -129,13 +128,13 @@ class Apprentice:
         return found, named
 
     def _spare_other_cuts(self, verdicts: Sequence[Located], found: _Found, named: Named) -> None:
-        """ "Armed men" is nearly as right as "men". Were it plainly wrong, each fix would teach that men fill no role."""
+        """ "Armed men" is nearly as right as "men". Were it plainly wrong, a fix would teach that men fill no role."""
         rows = (self.sheet.row_of(section, run) for section, run, _ in verdicts)
         asked = {row for row in rows if row is not None}
         for section, run, verdict in (located for located in verdicts if located[2].label):
             is_candidate = self.sheet.row_of(section, run) is not None
             for rival in (row for row in self.sheet.overlapping(section, run).tolist() if row not in named):
-                found[rival] = (_RECUT[0] if is_candidate else 1, _RECUT[1]) if rival in asked else _RECUT[2:]
+                found[rival] = (0.5 if is_candidate else 1, 0.5) if rival in asked else (0, 0.2)
                 if rival in asked and verdict.label:
                     named[rival] = (verdict.label,), 0.5
 

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
-from obie.annotations import Document
+from obie.annotations import Document, Zone
 from obie.store.database import digest_of
 
 SEED, WITHDRAWN_SEED, LABELS = "seed", "withdrawn seed", "labels"
@@ -39,7 +39,8 @@ class Log:
     def labelled(self) -> dict[str, Document]:
         """The latest labels of each document, by id."""
         rows = self._database.execute(f"SELECT document, content FROM log WHERE number IN ({_LATEST_LABELS})")
-        return {id_: Document(**json.loads(content)) for id_, content in rows}
+        entries = {id_: json.loads(content) for id_, content in rows}
+        return {i: Document(**e | {"zones": tuple(Zone(**z) for z in e.get("zones", ()))}) for i, e in entries.items()}
 
     def label_digests(self) -> dict[str, str]:
         return dict(self._database.execute(f"SELECT document, digest FROM log WHERE number IN ({_LATEST_LABELS})"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from obie.documents.datelines import find_dateline
 from obie.extraction.chart import Chart
 from obie.extraction.general.descriptions import descriptions, owners_of
 from obie.extraction.general.referring import Referring
@@ -15,8 +16,6 @@ from obie.language.quotations import quotation_at
 
 _REACH = 60  # phrases
 _ORDER = {"former": 0, "latter": -1}
-_DASHES = ("-", "--", "–", "—")
-_DATELINE = 14  # tokens
 
 
 class Anaphora:
@@ -38,8 +37,8 @@ class Anaphora:
                 yield first
         elif word in _ORDER:
             yield from self._last_pair(number)[_ORDER[word] :][:1]
-        elif phrase.form == "here" and phrase.voice is None and self._opens_with_place():
-            yield 0
+        elif phrase.form == "here" and phrase.voice is None:
+            yield from self._dateline_place[:1]
 
     def implied(self, number: int) -> Iterator[int]:
         """What it refers to if the resolver knows no better."""
@@ -118,14 +117,16 @@ class Anaphora:
                 return alike[::-1]
         return []
 
-    def _opens_with_place(self) -> bool:
-        """A dateline: "LEEDS, 4 May (Wire) --"."""
-        name, parse = self.chart.name_at(0), self.parse
-        is_dated = any(
-            parse.words[t] in _DASHES and parse.starts[t] > parse.ends[t - 1]
-            for t in range(1, min(_DATELINE, len(parse)))
+    @cached_property
+    def _dateline_place(self) -> list[int]:
+        if not (dateline := find_dateline(self.chart.analysis.text)):
+            return []
+        inside = (
+            n
+            for n, phrase in enumerate(self.phrases)
+            if dateline.start <= self.parse.starts[phrase.head] < dateline.end
         )
-        return bool(name and name.kind == "place" and is_dated and self.phrases[0].tokens[0] == 0)
+        return [number for number in inside if self.chart.kind_at(self.phrases[number].head) == "place"]
 
     def _type(self, phrase: Referring) -> str | None:
         mention = self.chart.mention_at(phrase.head)
