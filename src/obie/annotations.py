@@ -71,6 +71,7 @@ class Mention:
     extent: Span | None = None  # the whole phrase, where that is longer
     value: Value | None = field(default=None, hash=False)
     is_pronoun: bool = False
+    premises: tuple[Premise, ...] = field(default=(), compare=False)  # of a class that a rule concludes
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +82,8 @@ class Entity:
     type: str | None
     mentions: tuple[Mention, ...]
     place: Place | None = None
+    classes: tuple[str, ...] = ()  # all that it belongs to, entailed ones included
+    entailed: tuple[Mention, ...] = ()  # each class that an if-then rule concludes
 
     @property
     def link(self) -> str | None:
@@ -110,6 +113,11 @@ class Relation:
     confidence: float
     evidence: Evidence
     realis: str = "actual"  # or negated or hypothetical
+    premises: tuple[Premise, ...] = field(default=(), compare=False)  # if it is entailed, and not stated
+
+    @property
+    def entailed(self) -> bool:
+        return bool(self.premises)
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +147,8 @@ class Filler:
     span: Span  # of the mention that the evidence is about
     confidence: float
     evidence: Evidence
+    value: Value | None = field(default=None, hash=False)
+    place: Place | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +160,9 @@ class Template:
     confidence: float
     evidence: Evidence
     realis: str = "actual"
+    triggers: tuple[Span, ...] = ()  # of the events that tell of it
+    date: str | None = None
+    summary: str = ""  # in one sentence
 
     @property
     def slots(self) -> dict[str, list[list[str]]]:
@@ -167,6 +180,17 @@ class Time:
     mod: str | None = None
 
 
+Premise = Mention | Relation | Event
+
+
+@dataclass(frozen=True, slots=True)
+class Contradiction:
+    """Facts that cannot all be true."""
+
+    reason: str
+    facts: tuple[Premise, ...]
+
+
 @dataclass(frozen=True)
 class Annotations:
     document: Document
@@ -176,9 +200,14 @@ class Annotations:
     events: tuple[Event, ...] = ()
     templates: tuple[Template, ...] = ()
     times: tuple[Time, ...] = ()
+    contradictions: tuple[Contradiction, ...] = ()
+    domains: tuple[str, ...] = ()  # those of the project's several that the document went to
 
     def entity_of(self, mention: Mention) -> Entity | None:
-        return self._owners.get(mention.span)
+        return self.entity_at(mention.span)
+
+    def entity_at(self, span: Span) -> Entity | None:
+        return self._owners.get(span)
 
     def name_of(self, mention: Mention) -> str:
         """The name of what a mention refers to: "Ann Lee" for "she"."""

@@ -30,7 +30,7 @@ from obie.store.documents import Change, Documents
 from obie.store.domains import Domains
 from obie.store.folder import Folder, create_folder
 from obie.store.log import Log
-from obie.teaching import Round, review_round, teaching_round
+from obie.teaching import Round, incident_round, review_round, teaching_round
 
 if TYPE_CHECKING:
     from obie.learning.evaluation import Evaluation
@@ -178,6 +178,14 @@ class Project:
         if focus and focus not in self.ontology.properties:
             focus = self.ontology.seedable_named(focus)
         return teaching_round(self._domains.study(), self._domains.answers, focus, lambda: self.domain.taught)
+
+    def teach_incidents(self) -> Round:
+        """Starts a round about whole incidents: which she wants recorded, and which reports are of one."""
+        domain = self.domain
+        if all(map(domain.ontology.is_read_by_form, domain.ontology.events)):
+            raise ObieError("The ontology has no event, so there are no incidents to ask about.")
+        documents = self._extracted(self._documents.sample(), domain, keep=True)
+        return incident_round(documents, self._domains.answers, domain.ontology)
 
     def review_patterns(self, relevant: Iterable[Input], irrelevant: Iterable[Input]) -> Round:
         """Starts a round about the patterns that are commoner in relevant texts. Only her answers are stored."""

@@ -6,10 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from obie.annotations import Annotations
 from obie.domain.learned import InducedRule, Taught
 from obie.domain.network import one_thread
 from obie.faults import ObieError
 from obie.learning.asking import Asker
+from obie.learning.incident_questions import incident_questions
 from obie.learning.inventory import Results, results_in_pool
 from obie.learning.questions import Question, RuleQuestion, checked
 from obie.learning.study import Study
@@ -100,6 +102,21 @@ def review_round(ranked: Iterable[RuleQuestion], answers: Answers, ontology: Ont
         said = answers.read(ontology)
         done = {*((ruling.task, ruling.place) for ruling in said.rulings), *said.passed}
         return next((question for question in questions if (question.task, question.place) not in done), None)
+
+    return Round(answers, ontology, choose)
+
+
+def incident_round(documents: Iterable[Annotations], answers: Answers, ontology: Ontology) -> Round:
+    """Goes through the documents' incidents, past those that were answered before."""
+    questions = (question for found in documents for question in incident_questions(found, ontology))
+
+    def choose() -> Question | None:
+        said = answers.read(ontology)
+        done = {
+            *said.passed,
+            *((v.task, v.document, v.spans[0].start, v.spans[0].start + len(v.spans[0].quote)) for v in said.verdicts),
+        }
+        return next((q for q in questions if (q.task, q.document.id, *q.spans[0]) not in done), None)
 
     return Round(answers, ontology, choose)
 

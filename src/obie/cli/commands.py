@@ -17,6 +17,7 @@ app.add_typer(models, name="models", help="Fetch the pretrained models.")
 class Format(StrEnum):
     jsonl = "jsonl"
     csv = "csv"
+    incidents = "incidents"
     turtle = "turtle"
 
 
@@ -142,13 +143,16 @@ def seed(
 def teach(
     project: ProjectFolder,
     focus: Annotated[str | None, Option(metavar="CLASS", help="Ask only about this class, event or relation.")] = None,
+    incidents: Annotated[bool, Option("--incidents", help="Ask which incidents count, and which are one.")] = False,
     as_json: Questions = False,
 ) -> None:
     """Answer questions about the project's documents. Each answer is learned from at once."""
     from obie.cli import dialogue, terminal
 
+    if focus and incidents:
+        raise BadParameter("Give --focus or --incidents, not both.")
     with terminal.opened(project) as target:
-        dialogue.converse(target.teach(focus), as_json=as_json)
+        dialogue.converse(target.teach_incidents() if incidents else target.teach(focus), as_json=as_json)
 
 
 @app.command()

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from obie.annotations import Span
 from obie.cli.terminal import complain, count, out, printable, quoted, say
-from obie.domain.learned import FILLER, MENTION, RELATION
+from obie.domain.learned import FILLER, INCIDENT, MENTION, RELATION, SAME
 from obie.faults import ObieError
 from obie.learning.questions import Question, RuleQuestion, SpanQuestion
 from obie.teaching import Round, Summary
@@ -74,7 +74,11 @@ def _show(question: Question, round_: Round) -> None:
             Text.assemble("• " * (len(examples) > 1), quoted(Span(start, end, text[start:end]), marks, "reverse"))
         )
     words = ["Are these mostly"] if len(examples) > 1 else [f'Is "{first.document.text[slice(*first.spans[0])]}"']
-    if first.task == RELATION:
+    if first.task == INCIDENT:
+        words = [f"Do you want a record of this, as a {first.label}"]
+    elif first.task == SAME:
+        words += "of the same incident as", f'"{first.document.text[slice(*first.spans[1])]}"'
+    elif first.task == RELATION:
         words += first.label, f'"{first.document.text[slice(*first.spans[1])]}"'
     else:
         words.append(
@@ -92,6 +96,8 @@ def _correction(question: Question) -> dict[str, Any]:
     """Asks for each part of the right reading. Enter keeps a part as it is."""
     asked = question.examples[0] if isinstance(question, RuleQuestion) else question
     fix: dict[str, Any] = {}
+    if asked.task in (INCIDENT, SAME):
+        return {"type": typer.prompt("Event", asked.label)} if asked.task == INCIDENT else fix
     if isinstance(question, SpanQuestion) and asked.task == RELATION:
         fix = {
             end: _words(asked, span, end.capitalize())

@@ -85,7 +85,8 @@ def show_evaluation(evaluation: Evaluation, most_errors: int, *, as_json: bool) 
         scores = {
             layer: {name: asdict(score) for name, score in types.items()} for layer, types in evaluation.scores.items()
         }
-        print(json.dumps({"beta": evaluation.beta, "layers": scores, "errors": list(map(asdict, evaluation.mistakes))}))
+        rest = {"calibration": evaluation.calibration_errors, "errors": list(map(asdict, evaluation.mistakes))}
+        print(json.dumps({"beta": evaluation.beta, "layers": scores, **rest}))
         return
     for layer, types in evaluation.scores.items():
         figures = (
@@ -104,6 +105,8 @@ def show_evaluation(evaluation: Evaluation, most_errors: int, *, as_json: bool) 
                 style=None if table.row_count else "bold",
             )
         out.print(table)
+        if (error := evaluation.calibration_errors.get(layer)) is not None:
+            out.print(f"Expected calibration error: {error:.3f}")
         mistakes = [mistake for mistake in evaluation.mistakes if mistake.layer == layer]
         for mistake in mistakes[:most_errors]:
             place = mistake.document + ("" if mistake.start is None else f" at {mistake.start}")
@@ -144,6 +147,10 @@ def show_explanation(explanation: Explanation) -> None:
                 (f"  {printable(row.fact.evidence.origin)}", "dim"),
             )
             out.print(Padding(fact, (0, 0, 0, 2), expand=False))
+    for template in explanation.found.templates if not span else ():
+        out.print(Padding(printable(template.summary), (1, 0, 0, 0), expand=False))
+    for contradiction in explanation.found.contradictions if not span else ():
+        out.print(f"Contradiction: {printable(contradiction.reason)}", style="yellow")
     if explanation.reasons:
         out.print("\nHow it was judged:", style="bold")
     for reason in explanation.reasons:

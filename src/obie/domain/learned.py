@@ -11,6 +11,7 @@ import numpy as np
 from obie.domain.aliases import Aliases
 from obie.domain.aliases import Words as Words
 from obie.domain.committee import Committee
+from obie.domain.implications import Implication
 from obie.domain.judges import Judge
 from obie.domain.lexicon import Lexicon
 from obie.domain.network import Floats, Network, Scaler
@@ -24,6 +25,7 @@ LEARNING_VERSION = 2
 MENTION, TRIGGER, PARTICIPANT, TIME = "mention", "trigger", "participant", "time"
 """The kinds of span. A participant is a role's filler, where the labels give no other mentions."""
 ROLE, RELATION, REALIS = "role", "relation", "realis"
+SAME = "same"  # whether two reports are of one incident
 FILLER, FILLER_INCIDENT, INCIDENT = "filler", "filler's incident", "incident"
 
 
@@ -77,6 +79,7 @@ class Taught:
     shown: tuple[str, ...] = ()  # the classes that have seeds or answers
     denied_terms: tuple[str, ...] = ()  # those that an answer has shown a sense of that is no mention
     usual_events: Mapping[str, str] = field(default_factory=dict)  # by role
+    relevance: Mapping[str, float] = field(default_factory=dict)  # by cue: its weight for wanting an incident
 
 
 @dataclass(frozen=True)
@@ -88,9 +91,21 @@ class Domain:
     taught: Taught = field(default_factory=Taught)
     verdicts: tuple[Verdict, ...] = ()
     aliases: Aliases = field(default_factory=Aliases)
+    implications: tuple[Implication, ...] = ()  # the user's if-then rules, and the ontology's axioms
+    threshold: float | None = None  # the least confidence of a fact; None leaves that to each classifier
 
     def aliases_of(self, name: Words) -> list[Words]:
         return [*self.aliases.same.get(name, ()), *self.learned.aliases_by_name.get(name, ())]
+
+
+def with_threshold(domain: Domain, threshold: float | None) -> Domain:
+    """One threshold in place of each classifier's own."""
+    if threshold is None:
+        return domain
+    committees = {
+        task: replace(c, threshold=min(c.threshold, threshold)) for task, c in domain.learned.committees.items()
+    }
+    return replace(domain, learned=replace(domain.learned, committees=committees), threshold=threshold)
 
 
 def without_patterns(learned: Learned, rulings: Iterable[Ruling]) -> Learned:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from obie.domain.clause_patterns import parse_syntactic
+from obie.domain.implications import Implication, read_implication
 from obie.domain.patterns import TRIGGER, Slot, SyntacticPattern, TokenPattern, parse_tokens
 from obie.domain.verdicts import Ruling
 from obie.faults import ObieError, did_you_mean
@@ -56,18 +57,26 @@ def slot_range(ontology: Ontology, kind: str, type_: str, role: str | None) -> t
     return ontology.values_of(role, type_)
 
 
-def read_rules(text: str, file: str, ontology: Ontology) -> tuple[Rule, ...]:
-    root = read_yaml(text, file)
+def read_rules(text: str, file: str, ontology: Ontology) -> tuple[tuple[Rule, ...], tuple[Implication, ...]]:
+    """The rules that read text, and the if-then rules that read facts."""
+    root, implications = read_yaml(text, file), []
     rules: dict[str, Rule] = {}
     for number, item in enumerate(root.items(), 1):
         if not item.is_mapping:
             item.fault("A rule is a list item with keys, such as `- event: Fire` and `pattern: fire at <site>`.")
+        elif any(key.text() in ("if", "then") for key, _ in item.entries()):
+            own = item.fields(("name", "if", "then", "confidence"))
+            name, confidence = (
+                own["name"].text() or f"#{number}",
+                1 if own["confidence"].is_empty else _confidence(own["confidence"]),
+            )
+            implications.append(read_implication(own["if"], own["then"], name, confidence, ontology))
         elif rule := _rule(item, f"#{number}", ontology):
             if rule.name in rules:
                 item.fault(f'Another rule is named "{rule.name}". Rename one.')
             rules[rule.name] = rule
     root.raise_faults()
-    return tuple(rules.values())
+    return tuple(rules.values()), tuple(filter(None, implications))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from obie.annotations import Annotations
+from obie.exports.incidents import write_incidents
 from obie.exports.table import write_csv
 from obie.exports.turtle import write_turtle
 from obie.faults import ObieError, did_you_mean
@@ -26,7 +27,12 @@ def _write_jsonl(documents: Iterable[Annotations], ontology: Ontology, file: Bin
         file.write(json.dumps(to_record(found), ensure_ascii=False).translate(escapes).encode() + b"\n")
 
 
-WRITERS: dict[str, Writer] = {"jsonl": _write_jsonl, "csv": write_csv, "turtle": write_turtle}
+WRITERS: dict[str, Writer] = {
+    "jsonl": _write_jsonl,
+    "csv": write_csv,
+    "incidents": write_incidents,
+    "turtle": write_turtle,
+}
 
 
 def format_of(target: Path | BinaryIO) -> str:

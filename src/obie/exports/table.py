@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import codecs
 import csv
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import BinaryIO
 
 from obie.annotations import Annotations, Argument, Event, Filler, Mention, Relation, Span, Template, Time
 from obie.ontology import Ontology
+from obie.records import fact_ids
 
 COLUMNS = (
     "document",
@@ -30,8 +32,10 @@ COLUMNS = (
     "entity",
     "value",
     "unit",
+    "bound",
     "link",
     "source",
+    "entailed from",
 )
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
@@ -83,7 +87,7 @@ def fact_rows(found: Annotations) -> Iterator[Row]:
                 "negated" if m.negated else "actual",
                 mention=m,
             )
-            for m in entity.mentions
+            for m in (*entity.mentions, *entity.entailed)
             if entity.type
         )
     for number, time in enumerate(found.times, 1):
@@ -91,34 +95,54 @@ def fact_rows(found: Annotations) -> Iterator[Row]:
 
 
 def write_csv(documents: Iterable[Annotations], ontology: Ontology, file: BinaryIO) -> None:
+    write_rows(chain([COLUMNS], (cells for found in documents for cells in _cells(found))), file)
+
+
+def write_rows(rows: Iterable[Sequence[object]], file: BinaryIO) -> None:
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file))  # Excel reads UTF-8 only after a byte order mark.
-    writer.writerow(COLUMNS)
-    for found in documents:
-        page_at = found.document.page_finder()
-        for row in fact_rows(found):
-            where = (row.span.text, row.span.start, row.span.end) if row.span else ("", "", "")
-            what = row.kind, row.id, row.type, shown(found, row.subject) if row.subject else "", row.role
-            support = round(row.fact.confidence, 3), row.fact.evidence.sentence.text, row.fact.evidence.origin
-            more = page_at(row.fact.evidence.sentence.start), *_meaning(found, row)
-            writer.writerow(
-                map(_inert, (found.document.id, found.document.date or "", *what, *where, row.realis, *support, *more))
-            )
+    writer.writerows(map(_inert, row) for row in rows)
 
 
-def shown(found: Annotations, mention: Mention) -> str:
-    """Its own words or, for a pronoun or description, the name that they stand for."""
-    return mention.span.text if mention.type else found.name_of(mention)
+def _cells(found: Annotations) -> Iterator[Sequence[object]]:
+    page_at, ids = found.document.page_finder(), fact_ids(found)
+    ids |= {mention: f"e{number}" for number, entity in enumerate(found.entities, 1) for mention in entity.mentions}
+    document = {"document": found.document.id, "date": found.document.date}
+    for row in fact_rows(found):
+        fact, evidence = row.fact, row.fact.evidence
+        cells = {**document, "kind": row.kind, "id": row.id, "type": row.type, "role": row.role, "realis": row.realis}
+        if row.subject:  # A pronoun or a description gives way to the name that it stands for.
+            cells["subject"] = row.subject.span.text if row.subject.type else found.name_of(row.subject)
+        premises = " ".join(ids[premise] for premise in getattr(fact, "premises", ()))
+        support = {
+            "confidence": round(fact.confidence, 3),
+            "sentence": evidence.sentence.text,
+            "origin": evidence.origin,
+        }
+        more = {"page": page_at(evidence.sentence.start), "entailed from": premises, **_meaning(found, row)}
+        yield list(map({**cells, **(asdict(row.span) if row.span else {}), **support, **more}.get, COLUMNS))
+    for contradiction in found.contradictions:
+        said = {
+            "kind": "contradiction",
+            "id": " ".join(map(ids.__getitem__, contradiction.facts)),
+            "text": contradiction.reason,
+        }
+        yield list(map({**document, **said}.get, COLUMNS))
 
 
-def _meaning(found: Annotations, row: Row) -> tuple[object, ...]:
-    """The last five columns."""
-    fact, entity = row.fact, row.mention and found.entity_of(row.mention)
-    value = fact.value if isinstance(fact, Time) else row.mention and row.mention.value
+def _meaning(found: Annotations, row: Row) -> Mapping[str, object]:
+    fact = row.fact
     if isinstance(fact, Event):
-        return "", fact.action or "", "", "", found.name_of(fact.source) if fact.source else ""
-    number, unit = (value["number"], value.get("unit", "")) if isinstance(value, Mapping) else (value or "", "")
-    link = entity and (entity.link or (entity.place and entity.place.iri))
-    return entity.name if entity else "", number, unit, link or "", ""
+        return {"value": fact.action, "source": fact.source and found.name_of(fact.source)}
+    if isinstance(fact, Template):
+        return {"text": fact.summary, "value": fact.date}
+    entity = found.entity_at(row.span) if row.span else None
+    value = fact.value if isinstance(fact, (Time, Filler)) else row.mention and row.mention.value
+    typed = {**value, "value": value["number"]} if isinstance(value, Mapping) else {"value": value}
+    return {
+        **typed,
+        "entity": entity and entity.name,
+        "link": entity and (entity.link or (entity.place and entity.place.iri)),
+    }
 
 
 def _inert(cell: object) -> object:

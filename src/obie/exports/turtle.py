@@ -35,6 +35,7 @@ class _Graph:
         self.things = {
             m.span: self.node(f"e{n}") for n, entity in enumerate(found.entities, 1) for m in entity.mentions
         }
+        self.claimed: dict[Fact, NamedNode] = {}
         self.values = {mention.span: mention.value for mention in found.mentions}
 
     def node(self, name: str) -> NamedNode:
@@ -51,7 +52,7 @@ class _Graph:
             yield from _about(thing, {RDFS + "label": entity.name or None, **_identity(entity)})
             if entity.type and all(mention.type != entity.type for mention in entity.mentions):
                 yield from _about(thing, {_TYPE: self.class_node(entity.type)})  # as the gazetteer has it
-            for mention in (mention for mention in entity.mentions if mention.type):
+            for mention in (mention for mention in (*entity.mentions, *entity.entailed) if mention.type):
                 yield from _about(thing, _valued(mention))
                 realis = "negated" if mention.negated else "actual"
                 yield from self.claim(thing, _TYPE, self.class_node(mention.type or ""), mention, mention.span, realis)
@@ -67,9 +68,24 @@ class _Graph:
             yield from (t for a in event.arguments for t in self.link(node, a.role, a, a.filler.span, event.realis))
         for number, incident in enumerate(found.templates, 1):
             node = self.node(f"i{number}")
-            yield from _about(node, {_TYPE: NamedNode(OBIE + "Incident")})
+            yield from _about(
+                node,
+                {_TYPE: NamedNode(OBIE + "Incident"), RDFS + "comment": incident.summary, OBIE + "date": incident.date},
+            )
             yield from self.claim(node, _TYPE, self.class_node(incident.type), incident, None, incident.realis)
             yield from (t for f in incident.fillers for t in self.link(node, f.role, f, f.span, incident.realis))
+        yield from self.reasoning()
+
+    def reasoning(self) -> Iterator[Triple]:
+        for fact, claim in self.claimed.items():
+            for premise in getattr(fact, "premises", ()):
+                yield from _about(claim, {OBIE + "entailedBy": self.claimed.get(premise)})
+        for number, contradiction in enumerate(self.found.contradictions, 1):
+            node = self.node(f"x{number}")
+            yield from _about(node, {_TYPE: NamedNode(OBIE + "Contradiction"), RDFS + "comment": contradiction.reason})
+            yield from (
+                t for fact in contradiction.facts for t in _about(node, {OBIE + "between": self.claimed.get(fact)})
+            )
 
     def class_node(self, name: str) -> NamedNode:
         return NamedNode(self.ontology.classes[name].iri)
@@ -100,6 +116,7 @@ class _Graph:
         if realis == "actual":
             yield Triple(subject, NamedNode(predicate), object_)
         self.claims += 1
+        self.claimed[fact] = self.node(f"c{self.claims}")
         claim, selector, sentence = self.node(f"c{self.claims}"), self.node(f"s{self.claims}"), fact.evidence.sentence
         stated = {RDF + "subject": subject, RDF + "predicate": NamedNode(predicate), RDF + "object": object_}
         support: _Values = {

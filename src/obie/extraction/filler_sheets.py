@@ -19,6 +19,7 @@ from obie.language.clauses import OBJECT, SUBJECT
 from obie.language.phrases import phrase_of
 from obie.language.realis import stance_of
 from obie.ontology import Ontology
+from obie.ontology.vocabularies import names_a_doer
 
 _NO_SORT = np.zeros(len(SORTS), np.float32)
 
@@ -43,7 +44,7 @@ def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence
     sort_suits = np.array([[sort in (own or ("object", "place")) for own in ranges] for sort in SORTS])
     by_class = np.array([_fitting_roles(chart, head, roles) for head in heads]).reshape(-1, len(roles))
     acts = np.array([(SUBJECT in own) - (OBJECT in own and SUBJECT not in own) for own in links]).reshape(-1, 1)
-    is_doer = np.array([1 if _names_a_doer(ontology.properties[role].label) else -1 for role in roles])
+    is_doer = np.array([1 if names_a_doer(ontology.properties[role].label) else -1 for role in roles])
     leanings = 2 * by_kind + 2 * sorts @ sort_suits + 3 * by_class + 1.5 * acts * is_doer
 
     near = _nearness(chart, features, heads)
@@ -122,11 +123,6 @@ def _fitting_roles(chart: Chart, head: int, roles: Sequence[str]) -> list[bool]:
         bool(mention and mention.type and chart.ontology.is_a(mention.type, *chart.ontology.properties[role].range))
         for role in roles
     ]
-
-
-def _names_a_doer(label: str) -> bool:
-    """An "attacker" or a "claimant" is a trigger's subject; a "victim" or a "payee" is not."""
-    return any(word == "agent" or word.endswith(("er", "or", "ant")) for word in label.lower().split())
 
 
 def _gap(ordered: Sequence[int], place: int) -> int:

@@ -26,6 +26,10 @@ THRESHOLDS = {MENTION: 0.3, TRIGGER: 0.15, FILLER: 0.12, RELATION: 0.38}
 _SURE_OF_CLASS = 0.3  # Below this, a mention gets the nearest ancestor that has twice as much.
 
 
+def _threshold(chart: Chart, task: str) -> float:
+    return min(THRESHOLDS[task], chart.domain.threshold or 1)
+
+
 class TaughtReading:
     def __init__(self, first: Chart, taught: Taught) -> None:
         self.first, self.taught = first, taught
@@ -84,7 +88,7 @@ class TaughtReading:
                 shares[row] = [label == verdict.label for label in (None, *judge.labels)]
         triggers = [(tokens, found.type or "") for tokens, found in sorted(chart.triggers.items())]
         groups: dict[tuple[int, str], list[Filler]] = defaultdict(list)
-        for choice in choose_fillers(analysis, spans, shares, THRESHOLDS[FILLER], {}):
+        for choice in choose_fillers(analysis, spans, shares, _threshold(chart, FILLER), {}):
             tokens, role = spans[choice.row], judge.labels[choice.label - 1]
             sentence, near = chart.parse.sentence_of(tokens[0]), event_near(triggers, tokens[0], role, chart.ontology)
             confidence = judge.confidence(beliefs.anything[choice.row], beliefs.labels[choice.row, choice.label - 1])
@@ -108,7 +112,7 @@ class TaughtReading:
             tokens, best = (min(run), max(run)), int(beliefs.labels[row].argmax())
             if tokens == chart.watched or (chart.watches(tokens) and beliefs.anything[row] > 0.1):
                 named = f"{judge.labels[best]} {beliefs.labels[row, best]:.2f}"
-                chances = f"{beliefs.anything[row]:.2f} to be one (it takes {THRESHOLDS[task]})"
+                chances = f"{beliefs.anything[row]:.2f} to be one (it takes {_threshold(chart, task)})"
                 chart.note(tokens, f"the taught {task} classifier gives it {chances}, and then {named}.")
         return beliefs
 
@@ -116,7 +120,7 @@ class TaughtReading:
         if not len(sheet):
             return
         judge, beliefs, ontology = self.taught.judges[task], self._believe(chart, task, sheet), chart.ontology
-        for row in best_apart(sheet, beliefs.anything, THRESHOLDS[task]).tolist():
+        for row in best_apart(sheet, beliefs.anything, _threshold(chart, task)).tolist():
             shares, tokens = beliefs.labels[row], (int(sheet.runs[row, 0]), int(sheet.runs[row, 1]))
             label, share = judge.labels[int(shares.argmax())], float(shares.max())
             line = ontology.lineage(label) if task != RELATION else []

@@ -6,7 +6,7 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from scipy.optimize import linear_sum_assignment
@@ -25,6 +25,7 @@ class Item:
     keys: frozenset[Hashable]
     text: str
     start: int | None = None
+    confidence: float = field(default=1, compare=False)
 
 
 _Comparison = tuple[list[Item], list[Item]]
@@ -33,20 +34,26 @@ _Comparison = tuple[list[Item], list[Item]]
 def layers(labels: Labels, found: Annotations) -> Iterator[tuple[str, str, list[_Comparison]]]:
     """Each layer's name, the labels' key that it comes from, and what to compare."""
 
-    def items(*facts: tuple[str | None, SpanLabel | Span | None, Hashable]) -> list[Item]:
+    def items(*facts: tuple[str | None, SpanLabel | Span | None, Hashable, float]) -> list[Item]:
         looked_at = labels.labelled
         return list(
             dict.fromkeys(
-                Item(type_, frozenset([(span.start, span.end, key)]), labels.text[span.start : span.end], span.start)
-                for type_, span, key in facts
+                Item(
+                    type_,
+                    frozenset([(span.start, span.end, key)]),
+                    labels.text[span.start : span.end],
+                    span.start,
+                    sure,
+                )
+                for type_, span, key, sure in facts
                 if type_ and span and (looked_at is None or any(s.start <= span.start < s.end for s in looked_at))
             )
         )
 
     if labels.mentions is not None:
         sides = (
-            items(*((m.type, m, None) for m in labels.mentions)),
-            items(*((m.type, m.span, None) for m in found.mentions)),
+            items(*((m.type, m, None, 1) for m in labels.mentions)),
+            items(*((m.type, m.span, None, m.confidence) for m in found.mentions)),
         )
         yield "mentions", "mentions", [sides]
     if labels.entities is not None:
@@ -55,15 +62,15 @@ def layers(labels: Labels, found: Annotations) -> Iterator[tuple[str, str, list[
         yield "relations", "relations", [_relations(labels, found)]
     if (events := labels.events) is not None:
         sides = (
-            items(*((e.type, e.trigger, None) for e in events)),
-            items(*((e.type, e.trigger, None) for e in found.events)),
+            items(*((e.type, e.trigger, None, 1) for e in events)),
+            items(*((e.type, e.trigger, None, e.confidence) for e in found.events)),
         )
         yield "triggers", "events", [sides]
-        expected = items(*((e.type, e.trigger, e.realis == "actual") for e in events if e.realis))
+        expected = items(*((e.type, e.trigger, e.realis == "actual", 1) for e in events if e.realis))
         yield (
             "realis",
             "events",
-            [(expected, items(*((e.type, e.trigger, e.realis == "actual") for e in found.events)))],
+            [(expected, items(*((e.type, e.trigger, e.realis == "actual", e.confidence) for e in found.events)))],
         )
         ends = labels.ends()
 
@@ -72,11 +79,16 @@ def layers(labels: Labels, found: Annotations) -> Iterator[tuple[str, str, list[
                 ends[filler], key=lambda m: (abs(m.start - (trigger.start if trigger else 0)), m.start), default=None
             )
 
-        expected = items(*((a.role, nearest(a.filler, e.trigger), e.type) for e in events for a in e.arguments))
+        expected = items(*((a.role, nearest(a.filler, e.trigger), e.type, 1) for e in events for a in e.arguments))
         yield (
             "arguments",
             "events",
-            [(expected, items(*((a.role, a.filler.span, e.type) for e in found.events for a in e.arguments)))],
+            [
+                (
+                    expected,
+                    items(*((a.role, a.filler.span, e.type, a.confidence) for e in found.events for a in e.arguments)),
+                )
+            ],
         )
     if (fillers := labels.fillers()) is not None:
         pooled = {item.keys: item for template in found.templates for item in _predicted(template)[1:]}
@@ -93,8 +105,8 @@ def layers(labels: Labels, found: Annotations) -> Iterator[tuple[str, str, list[
             "times",
             [
                 (
-                    items(*((t.type, t, None) for t in labels.times)),
-                    items(*((t.type, t.span, None) for t in found.times)),
+                    items(*((t.type, t, None, 1) for t in labels.times)),
+                    items(*((t.type, t.span, None, t.confidence) for t in found.times)),
                 )
             ],
         )
@@ -112,12 +124,12 @@ def _relations(labels: Labels, found: Annotations) -> _Comparison:
         expected.append(Item(r.type, keys, text, subject.start))
     owners = {(m.start, m.end, m.type): e.id for e in labels.entities or () for m in ends[e.id]}
     predicted = {}
-    for relation in found.relations:
+    for relation in sorted((r for r in found.relations if not r.entailed), key=lambda r: r.confidence):
         one, other = ((end.span.start, end.span.end, end.type) for end in (relation.subject, relation.object))
         text = f"{relation.subject.span.text} → {relation.object.span.text}"
         # Saying the same of two entities twice is one answer.
         predicted[relation.type, owners.get(one, one), owners.get(other, other)] = Item(
-            relation.type, frozenset([one + other]), text, one[0]
+            relation.type, frozenset([one + other]), text, one[0], relation.confidence
         )
     return expected, list(predicted.values())
 
@@ -150,8 +162,8 @@ def _templates(labelled: Sequence[TemplateLabel], found: Sequence[Template]) -> 
 
 def _predicted(template: Template) -> list[Item]:
     """A filler answers with its first name."""
-    names = {role: [filler[:1] for filler in fillers] for role, fillers in template.slots.items()}
-    return [Item("(type)", frozenset([template.type]), template.type), *_fillers(names)]
+    fillers = (replace(_fillers({f.role: [[f.names[0]]]})[0], confidence=f.confidence) for f in template.fillers)
+    return [Item("(type)", frozenset([template.type]), template.type, None, template.confidence), *fillers]
 
 
 def _fillers(slots: Slots) -> list[Item]:

@@ -6,11 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from obie.annotations import Annotations
 from obie.documents.labels import Labels
 from obie.learning.comparison import Item, layers, matched
 
 ALL = "all"
+_UNCALIBRATED = ("coreference", "realis")  # They have no confidence of their own.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,7 @@ class Evaluation:
     _counts: dict[str, dict[str, Counter[str]]] = field(
         default_factory=lambda: defaultdict(lambda: defaultdict(Counter))
     )
+    _outcomes: dict[str, list[tuple[float, bool]]] = field(default_factory=lambda: defaultdict(list))
 
     def add(self, labels: Labels, found: Annotations) -> None:
         for layer, source, comparisons in layers(labels, found):
@@ -56,10 +60,21 @@ class Evaluation:
             for layer, types in held.items()
         }
 
+    @property
+    def calibration_errors(self) -> dict[str, float]:
+        """By layer: the gap between confidence and precision in each of ten equal bins, weighted by its facts."""
+        errors = {}
+        for layer in (layer for layer in self.scores if self._outcomes[layer] and layer not in _UNCALIBRATED):
+            confidences, right = np.array(self._outcomes[layer]).T
+            gaps = np.bincount(np.minimum(confidences * 10, 9).astype(int), confidences - right)
+            errors[layer] = float(np.abs(gaps).sum() / len(right))
+        return errors
+
     def _compare(
         self, document: str, layer: str, expected: Sequence[Item], predicted: Sequence[Item], is_complete: bool
     ) -> None:
         hits, used = matched(expected, predicted)
+        self._outcomes[layer] += [(item.confidence, n in used) for n, item in enumerate(predicted) if is_complete]
         for side, items, paired, kind in (
             ("expected", expected, hits, "missed"),
             ("found", predicted, used, "spurious"),

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from obie.annotations import Document
-from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER
+from obie.domain.learned import FILLER, INCIDENT, MENTION, RELATION, SAME, TRIGGER
 from obie.domain.verdicts import Anchor, Ruling, Verdict
 from obie.faults import ObieError, did_you_mean
 from obie.ontology import Ontology
 
-KINDS = {MENTION: "mention", TRIGGER: "event", FILLER: "role", RELATION: "relation"}
+KINDS = {MENTION: "mention", TRIGGER: "event", FILLER: "role", RELATION: "relation", INCIDENT: "incident", SAME: "same"}
+_ENDS = {RELATION: ("subject", "object"), SAME: ("first", "second")}
 ANSWERS = ("yes", "no", "fix", "unsure", "undo")
 Reply = Mapping[str, Any]
 
@@ -31,18 +32,28 @@ class SpanQuestion:
 
     def to_json(self) -> dict[str, Any]:
         places = [{"start": start, "end": end, "text": self.document.text[start:end]} for start, end in self.spans]
-        where = dict(zip(("subject", "object"), places, strict=True)) if self.task == RELATION else places[0]
+        where = dict(zip(_ENDS[self.task], places, strict=True)) if self.task in _ENDS else places[0]
         what = {"event": self.event, "role": self.label} if self.task == FILLER else {"type": self.label}
         sentence = {"start": self.sentence[0], "text": self.document.text[slice(*self.sentence)]}
         return {"kind": KINDS[self.task], "document": self.document.id, **where, **what, "sentence": sentence}
 
     def verdicts(self, reply: Reply, ontology: Ontology) -> Iterator[Verdict]:
+        if self.task in (INCIDENT, SAME):
+            yield self._about_incidents(reply, ontology)
+            return
         right = self._fixed(reply, ontology) if reply["answer"] == "fix" else self
         everywhere = reply.get("everywhere") is True
         if right.spans != self.spans:
             yield replace(self._verdict(), label=None, event=None, everywhere=everywhere)
         verdict = replace(right._verdict(), everywhere=everywhere)
         yield replace(verdict, label=None, event=None) if reply["answer"] == "no" else verdict
+
+    def _about_incidents(self, reply: Reply, ontology: Ontology) -> Verdict:
+        """Its `event` is the type that was asked about, and its label the one that she wants."""
+        if reply["answer"] == "fix" and self.task == SAME:
+            raise ObieError("Two reports are of one incident or they are not. Answer yes or no.")
+        label = ontology.event_named(str(reply.get("type", self.label))) if reply["answer"] == "fix" else self.label
+        return replace(self._verdict(), label=None if reply["answer"] == "no" else label, event=self.label)
 
     def _verdict(self) -> Verdict:
         anchors = tuple(Anchor.at(self.document.text, *span) for span in self.spans)

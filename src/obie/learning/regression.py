@@ -60,7 +60,7 @@ def fit_finding(sheet: Sheet, lessons: Lessons, scales: Scales, without: Collect
         total = lessons.weights @ (np.logaddexp(0, logits) - lessons.targets * logits)
         return float(total), np.concatenate([error @ dense, words.T @ error])
 
-    point = _minimum(loss, width + len(columns))
+    point = minimum(loss, width + len(columns))
     views, hints, likeness, on_words = np.split(point, np.cumsum([part.shape[1] for part in parts]))
     views = views.reshape(len(view_scales), -1, 1) * view_scales[:, None, None]
     weights = Weights(views, sheet.vocabulary[columns], (on_words * word_scales)[:, None])
@@ -97,7 +97,7 @@ def fit_naming(
         total = -np.log((np.exp(logs) * allowed).sum(axis=1, keepdims=True) + 1e-12)
         return float((weights * total).sum()), (spanned.T @ (weights * (np.exp(logs) - right)) @ kinship.T).ravel()
 
-    dual = (basis @ _minimum(loss, basis.shape[1] * labels).reshape(-1, labels) @ kinship).astype(np.float32)
+    dual = (basis @ minimum(loss, basis.shape[1] * labels).reshape(-1, labels) @ kinship).astype(np.float32)
     views = (dense.T @ dual).reshape(len(view_scales), -1, labels) * view_scales[:, None, None]
     return Weights(views, sheet.vocabulary[columns], (words.T @ dual) * word_scales[:, None]), _BIAS * dual.sum(axis=0)
 
@@ -127,7 +127,7 @@ def _design(
     return dense, sparse.csr_array(features[:, columns] * word_scales), view_scales, word_scales, columns
 
 
-def _minimum(loss: Callable[[Array], tuple[float, Array]], size: int) -> Floats:
+def minimum(loss: Callable[[Array], tuple[float, Array]], size: int) -> Floats:
     def penalised(flat: Array) -> tuple[float, Array]:
         value, slope = loss(flat)
         return value + float(flat @ flat) / 2, slope + flat

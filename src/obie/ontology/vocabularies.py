@@ -91,6 +91,11 @@ def kinds_of(iri: str) -> tuple[str, ...]:
     return *filter(None, [kind_of(iri)]), *(_PUBLIC_KINDS.get(local_name(iri), ()) if is_shared else ())
 
 
+def names_a_doer(label: str) -> bool:
+    """An "attacker" or a "claimant" is who acts; a "victim" or a "payee" is not."""
+    return any(word == "agent" or word.endswith(("er", "or", "ant")) for word in label.lower().split())
+
+
 def spelled_out(name: str) -> str:
     """The label of a term that has none: "VehicleBomb" gives "vehicle bomb", and "HTTPServer" "HTTP server"."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_", " ", local_name(name)).split()

@@ -9,7 +9,19 @@ from functools import partial
 
 from obie.annotations import Document
 from obie.domain.aliases import read_aliases
-from obie.domain.learned import LEARNING_VERSION, MENTION, Domain, InducedRule, Learned, Taught, without_patterns
+from obie.domain.implications import axioms
+from obie.domain.learned import (
+    INCIDENT,
+    LEARNING_VERSION,
+    MENTION,
+    SAME,
+    Domain,
+    InducedRule,
+    Learned,
+    Taught,
+    with_threshold,
+    without_patterns,
+)
 from obie.domain.lexicon import build_lexicon
 from obie.domain.listing import list_rules
 from obie.domain.network import one_thread
@@ -17,9 +29,11 @@ from obie.domain.rules import read_rules, rule_of
 from obie.domain.saving import dump, load
 from obie.extraction import EXTRACTION_VERSION
 from obie.extraction.general.reading import wants_names
+from obie.extraction.pipeline import extract
 from obie.extraction.variants import name_words
 from obie.language.gazetteer import gazetteer_version
 from obie.language.models import cased_vocabulary, encoder_folder, parser_folder
+from obie.learning.incident_questions import learn_relevance
 from obie.learning.pool import teachable
 from obie.learning.study import Study
 from obie.ontology import Ontology, read_ontology
@@ -58,32 +72,35 @@ class Domains:
         """The domain as things stand now, with a digest of all that it depends on."""
         (base_digest, base), said = self.base(), self.answers.read(self.ontology())
         has_seeds = any(entry.source == "seed" and not entry.is_trigger for entry in base.lexicon.entries)
-        is_teachable = (
-            said.verdicts or (has_seeds and MENTION in teachable(base, ()))
-        ) and self._documents.have_words()
-        digest = digest_of(
-            base_digest, repr((said.verdicts, said.rulings)), self._documents.sample_digest() if is_teachable else ""
+        has_answers = any(verdict.task not in (INCIDENT, SAME) for verdict in said.verdicts)
+        is_teachable = (has_answers or (has_seeds and MENTION in teachable(base, ()))) and self._documents.have_words()
+        sample = self._documents.sample_digest() if is_teachable or said.verdicts else ""
+        digest, threshold = (
+            digest_of(base_digest, repr((said.verdicts, said.rulings)), sample),
+            self._folder.threshold(),
         )
-        if not self._current or self._current[0] != digest:
-            taught = Taught()
-            if is_teachable:
+        if not self._current or self._current[0] != digest_of(digest, repr(threshold)):
+            approved = tuple(rule_of(ruling) for ruling in said.rulings if ruling.event)
+            learned, verdicts = without_patterns(base.learned, said.rulings), tuple(said.verdicts)
+            domain = replace(base, learned=learned, rules=(*approved, *base.rules), verdicts=verdicts)
+            if sample:
                 row = self._database.execute(
                     "SELECT content FROM learned WHERE digest = ?", (f"taught {digest}",)
                 ).fetchone()
-                with one_thread():
-                    taught = load(row[0], Taught) if row else self._keep(digest, self.study().taught())
-            approved = tuple(rule_of(ruling) for ruling in said.rulings if ruling.event)
-            self._current = (
-                digest,
-                replace(
-                    base,
-                    learned=without_patterns(base.learned, said.rulings),
-                    rules=(*approved, *base.rules),
-                    taught=taught,
-                    verdicts=tuple(said.verdicts),
-                ),
-            )
+                taught = load(row[0], Taught) if row else self._keep(digest, self._taught(domain, bool(is_teachable)))
+                domain = replace(domain, taught=taught)
+            self._current = digest_of(digest, repr(threshold)), with_threshold(domain, threshold)
         return self._current
+
+    def _taught(self, domain: Domain, is_teachable: bool) -> Taught:
+        with one_thread():
+            taught = self.study().taught() if is_teachable else Taught()
+        unjudged = replace(domain, taught=taught, verdicts=tuple(v for v in domain.verdicts if v.task != INCIDENT))
+        answered = filter(
+            None, map(self._documents.get, sorted({v.document for v in domain.verdicts if v.task == INCIDENT}))
+        )
+        read = (extract(document, self.analyses.of(document, keep=True), unjudged) for document in answered)
+        return replace(taught, relevance=learn_relevance(read, domain.verdicts))
 
     def base(self) -> tuple[str, Domain]:
         """The same before any teaching: the ontology, the lexicon, the rules and what labels taught."""
@@ -96,12 +113,17 @@ class Domains:
         digest = digest_of(learned_digest, rules_text, aliases_text, repr(seeds), versions, *lists.values())
         if not self._base or self._base[0] != digest:
             self._fetch_models(with_encoder=bool(labels) or wants_names(ontology))
-            rules = read_rules(rules_text, str(self._folder.rules), ontology)
+            rules, implications = read_rules(rules_text, str(self._folder.rules), ontology)
             row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
             learned = load(row[0], Learned) if row else self.learn() if labels else Learned()
             aliases = read_aliases(aliases_text, str(aliases_file), lambda name: name_words([name]))
             lexicon = build_lexicon(ontology, self._lists.indexes(ontology, lists), seeds, learned.terms)
-            self._base = digest, Domain(ontology, lexicon, rules, learned, aliases=aliases)
+            self._base = (
+                digest,
+                Domain(
+                    ontology, lexicon, rules, learned, aliases=aliases, implications=(*axioms(ontology), *implications)
+                ),
+            )
         return self._base
 
     def study(self) -> Study:

@@ -69,13 +69,26 @@ class Folder:
         return file.resolve() in {own.resolve() for own in owned}
 
     def encoder(self) -> str:
+        return str(self._settings().get("encoder", DEFAULT_ENCODER))
+
+    def threshold(self) -> float | None:
+        given = self._settings().get("threshold")
+        if given is not None and not (isinstance(given, float) and 0 < given < 1):
+            raise ObieError(
+                Fault(str(self.settings), "The threshold is a number between 0 and 1, as in `threshold = 0.8`.")
+            )
+        return given
+
+    def _settings(self) -> dict[str, object]:
         try:
             settings = tomllib.loads(read_text(self.settings)) if self.settings.exists() else {}
         except tomllib.TOMLDecodeError as error:
             raise ObieError(Fault(str(self.settings), f"Not valid TOML: {error}.")) from error
-        for key in settings.keys() - {"encoder"}:
-            raise ObieError(Fault(str(self.settings), f'Unknown setting "{key}".{did_you_mean(key, ["encoder"])}'))
-        return str(settings.get("encoder", DEFAULT_ENCODER))
+        for key in settings.keys() - {"encoder", "threshold"}:
+            raise ObieError(
+                Fault(str(self.settings), f'Unknown setting "{key}".{did_you_mean(key, ["encoder", "threshold"])}')
+            )
+        return settings
 
 
 _ONTOLOGY_SUFFIXES = (".yaml", ".yml", ".ttl", ".owl", ".rdf")
