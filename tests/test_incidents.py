@@ -83,8 +83,8 @@ def test_a_filler_implies_its_event(project):
 
 
 def test_an_open_role_is_filled_from_another_sentence(project):
-    [incident] = read(project, "Rebels bombed the bridge. Police later found dynamite there.")
-    assert slots(incident)["weapon"] == ["dynamite"]
+    [incident] = read(project, "Rebels bombed the bridge. Police later found a car bomb there.")
+    assert slots(incident)["weapon"] == ["car bomb"]
     [incident] = read(project, "A bomb exploded in Leeds. The lobby was wrecked.")
     assert slots(incident)["target"] == ["lobby"]
 
@@ -154,7 +154,7 @@ def test_answers_teach_that_old_incidents_are_not_wanted(project):
 
 
 def test_one_setting_trades_recall_for_precision(project):
-    text, settings = "Rebels bombed the bridge. Police later found dynamite there.", project.folder / "obie.toml"
+    text, settings = "Rebels bombed the bridge. Police later found a car bomb there.", project.folder / "obie.toml"
     assert "weapon" in read(project, text)[0].slots
     settings.write_text("threshold = 0.7\n")
     assert slots(read(project, text)[0]) == {"perpetrator": ["Rebels"], "target": ["bridge"]}

@@ -140,6 +140,7 @@ class Project:
                     self._on_fault(self._unknown(id_))
                 removed, unlabelled = removed + (had_labels or was_stored), unlabelled or had_labels
             if removed:
+                self._domains.forget_tuning(ids)
                 self._domains.forget(labels_too=unlabelled)
             self._domains.analyses.sweep()
         scrub(self._database)
@@ -164,11 +165,16 @@ class Project:
                     self._on_fault(Fault("", f'{meaning} has no seed "{term}".{others}'))
         return meaning
 
-    def train(self, *labelled: Input) -> int:
-        """Learns from labelled documents and from all earlier labels. Returns how many documents were read."""
+    def train(self, *labelled: Input, fine_tune: bool = False) -> int:
+        """Learns from labelled documents and from all earlier labels. Returns how many documents were read.
+
+        With `fine_tune`, the encoder learns from them first. That needs the extra `tune`.
+        """
         from obie.documents.labels import read_labelled
 
         documents = list(self._usable(read_labelled(labelled, self.ontology)))
+        if documents and fine_tune:
+            self._domains.fine_tune(documents)
         if documents:
             self._domains.learn(documents)
         return len(documents)

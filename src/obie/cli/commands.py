@@ -165,6 +165,7 @@ def train(
     irrelevant: Annotated[
         list[Path] | None, Option(metavar="INPUT", help="Texts of the same kind that do not.")
     ] = None,
+    fine_tune: Annotated[bool, Option("--fine-tune", help="Tune the encoder too. It needs obie[tune].")] = False,
     as_json: Questions = False,
 ) -> None:
     """Learn from labelled documents, or review the patterns that set relevant texts apart."""
@@ -173,7 +174,7 @@ def train(
     if bool(relevant) != bool(irrelevant) or not (labelled or relevant):
         raise BadParameter("Give labelled documents, or both --relevant and --irrelevant.")
     with terminal.opened(project) as target:
-        if labelled and (read := target.train(*labelled)):
+        if labelled and (read := target.train(*labelled, fine_tune=fine_tune)):
             reports.show_training(read, target.domain.learned, project)
         if relevant and irrelevant:
             dialogue.converse(target.review_patterns(relevant, irrelevant), as_json=as_json)

@@ -32,21 +32,22 @@ class Encoder:
         options.intra_op_num_threads = 1  # Calls run side by side instead, which wastes no time on spinning.
         self._session = onnxruntime.InferenceSession(folder / "encoder.onnx", options, ["CPUExecutionProvider"])
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        self._opening, self._closing = self._tokenizer.encode("", padding=None, truncation=None).ids
+        opening, closing = self._tokenizer.encode("", padding=None, truncation=None).ids
+        self.ends: tuple[int, int] = opening, closing
         self._pieces = lru_cache(maxsize=1 << 17)(self._split)
         self.width: int = self._session.get_outputs()[0].shape[-1]
 
     def encode(self, parse: Parse) -> Vectors:
         """Calls never span documents, so a document's vectors do not depend on what else is read."""
         with ThreadPoolExecutor(os.cpu_count()) as threads:
-            parts = list(threads.map(self._run, _calls(self._windows(parse))))
+            parts = list(threads.map(self._run, _calls(self.windows(parse))))
         return np.concatenate([np.zeros((0, self.width), np.float16), *parts])
 
     def _split(self, word: str) -> Sequence[int]:
         pieces = self._tokenizer.encode(word, add_special_tokens=False, padding=None, truncation=None).ids
-        return pieces[:_PIECES_OF_A_WORD] or [self._closing]
+        return pieces[:_PIECES_OF_A_WORD] or [self.ends[1]]
 
-    def _windows(self, parse: Parse) -> Iterator[_Window]:
+    def windows(self, parse: Parse) -> Iterator[_Window]:
         for first, stop in parse.sentences:
             words = [
                 self._pieces(" " * (t == first or parse.starts[t] > parse.ends[t - 1]) + parse.words[t])
@@ -62,7 +63,7 @@ class Encoder:
         positions: list[int] = []
         sentences: list[int] = []
         for number, window in enumerate(windows):
-            pieces = [self._opening, *(piece for word in window for piece in word), self._closing]
+            pieces = [self.ends[0], *(piece for word in window for piece in word), self.ends[1]]
             ids += pieces
             positions += range(len(pieces))
             sentences += [number] * len(pieces)

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import json
 import re
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -33,22 +35,47 @@ _RENAMES = {
 }
 
 
-def write_graph(config_file: Path, weights_file: Path, target: Path) -> None:
-    import onnx
+@dataclass(frozen=True)
+class Checkpoint:
+    config: dict[str, Any]
+    weights: dict[str, NDArray[np.float32]]  # by BERT's names
+
+    @property
+    def output_layers(self) -> range:
+        """The middle layers know words and the later ones context, and their mean serves better than any one."""
+        depth = max(round(_DEPTH * self.config["num_hidden_layers"]), 1)
+        return range(max(depth // 2 - 1, 0), depth)
+
+    @cached_property
+    def positions(self) -> NDArray[np.float32]:
+        """What is added to a piece's embedding at each place."""
+        positions = self.weights["embeddings.position_embeddings.weight"]
+        if self.config["model_type"] != "bert":
+            positions = positions[self.config["pad_token_id"] + 1 :]
+        if (types := self.weights.get("embeddings.token_type_embeddings.weight")) is not None:
+            positions = positions + types[0]
+        return positions[:LONGEST_INPUT]
+
+
+def read_checkpoint(config_file: Path, weights_file: Path) -> Checkpoint:
     from safetensors.numpy import load_file
 
     config = json.loads(config_file.read_bytes())
     if config.get("model_type") not in _FAMILIES:
         message = f"An encoder must be of type {', '.join(_FAMILIES)}; this one is {config.get('model_type')}."
         raise ObieError(Fault("encoder", message))
-    weights = {_bert_name(name): array.astype(np.float32) for name, array in load_file(weights_file).items()}
-    graph = _Graph(config, weights)
+    return Checkpoint(config, {_bert_name(name): a.astype(np.float32) for name, a in load_file(weights_file).items()})
+
+
+def write_graph(checkpoint: Checkpoint, target: Path) -> None:
+    import onnx
+
+    graph, config, layers = _Graph(checkpoint), checkpoint.config, checkpoint.output_layers
     state, bias = graph.embeddings(), graph.attention_bias()
-    depth, states = max(round(_DEPTH * config["num_hidden_layers"]), 1), []
-    for layer in range(depth):
+    states = []
+    for layer in range(layers.stop):
         states.append(state := graph.layer(state, bias, f"encoder.layer.{layer}"))
-    # The middle layers know words and the later ones context, and their mean serves better than any one.
-    state = graph.node("Mean", *states[max(depth // 2 - 1, 0) :])
+    state = graph.node("Mean", *states[layers.start :])
     tensor, kinds = onnx.helper.make_tensor_value_info, onnx.TensorProto
     inputs = [tensor(name, kinds.INT64, ["pieces"]) for name in ("ids", "positions", "sentences")]
     outputs = [tensor(state, kinds.FLOAT, [1, "pieces", config["hidden_size"]])]
@@ -63,7 +90,7 @@ def _bert_name(name: str) -> str:
     return name
 
 
-def _relative_buckets(count: int, farthest: int = 128) -> NDArray[np.int64]:
+def relative_buckets(count: int, farthest: int = 128) -> NDArray[np.int64]:
     """MPNet's bucket for each distance from a query to a key: exact when near, logarithmic beyond."""
     distances = np.arange(-LONGEST_INPUT, LONGEST_INPUT + 1)
     half, exact, size = count // 2, count // 4, np.abs(distances)
@@ -73,8 +100,8 @@ def _relative_buckets(count: int, farthest: int = 128) -> NDArray[np.int64]:
 
 
 class _Graph:
-    def __init__(self, config: dict[str, Any], weights: dict[str, NDArray[np.float32]]) -> None:
-        self.config, self.weights = config, weights
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.config, self.weights, self.positions = checkpoint.config, checkpoint.weights, checkpoint.positions
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -92,13 +119,8 @@ class _Graph:
 
     def embeddings(self) -> str:
         words = self.weights["embeddings.word_embeddings.weight"]
-        positions = self.weights["embeddings.position_embeddings.weight"]
-        if self.config["model_type"] != "bert":
-            positions = positions[self.config["pad_token_id"] + 1 :]
-        if (types := self.weights.get("embeddings.token_type_embeddings.weight")) is not None:
-            positions = positions + types[0]
         word = self.node("Cast", self.node("Gather", words.astype(np.float16), "ids"), to=1)
-        place = self.node("Gather", positions[:LONGEST_INPUT], "positions")
+        place = self.node("Gather", self.positions, "positions")
         word, place = (self.node("Unsqueeze", part, np.array([0])) for part in (word, place))
         return self.add_and_normalise(word, place, "embeddings")
 
@@ -114,7 +136,7 @@ class _Graph:
         near: str | NDArray[np.float32] = np.zeros((1, 1, 1, 1), np.float32)
         if table is not None:
             distances = self.node("Add", self.node("Sub", *as_keys_and_queries("positions")), np.int64(LONGEST_INPUT))
-            near = self.node("Gather", table[_relative_buckets(len(table))].T[None].copy(), distances, axis=2)
+            near = self.node("Gather", table[relative_buckets(len(table))].T[None].copy(), distances, axis=2)
         return self.node("Where", together, near, np.float32(-1e4))
 
     def layer(self, state: str, bias: str, name: str) -> str:

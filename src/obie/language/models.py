@@ -60,21 +60,28 @@ def cased_vocabulary(progress: Progress = silent) -> Path:
 
 def encoder_folder(name: str, progress: Progress = silent) -> Path:
     """The quantised graph and the tokenizer of a model on the Hugging Face hub or in a local folder."""
-    from obie.language.graph import GRAPH_VERSION
+    from obie.language.graph import GRAPH_VERSION, read_checkpoint, write_graph
+
+    if Path(name).is_absolute() and Path(name, "encoder.onnx").is_file():  # It was fine-tuned.
+        return Path(name)
 
     def fill(folder: Path, scratch: Path) -> None:
-        from obie.language.graph import write_graph
-
-        config, tokenizer, weights = (
-            Path(name, file) if Path(name).is_absolute() else _download(name, file, scratch, progress)
-            for file in ("config.json", "tokenizer.json", "model.safetensors")
-        )
+        config, tokenizer, weights = checkpoint_files(name, scratch, progress)
         progress("Quantising the encoder", 0, 1)
-        write_graph(config, weights, folder / "encoder.onnx")
+        write_graph(read_checkpoint(config, weights), folder / "encoder.onnx")
         shutil.copy(tokenizer, folder / "tokenizer.json")
         progress("Quantising the encoder", 1, 1)
 
     return kept(f"{'--'.join(Path(name.replace(':', '')).parts).strip('/-')}-v{GRAPH_VERSION}", fill)
+
+
+def checkpoint_files(name: str, scratch: Path, progress: Progress) -> list[Path]:
+    """A model's configuration, tokenizer and weights. Those of the hub are fetched into `scratch`."""
+    files = "config.json", "tokenizer.json", "model.safetensors"
+    try:
+        return [Path(name, file) if Path(name).is_absolute() else _download(name, file, scratch, progress) for file in files]
+    except Exception as error:
+        raise _unfetched(name, error) from error
 
 
 def kept(name: str, fill: Callable[[Path, Path], None]) -> Path:
@@ -93,15 +100,17 @@ def kept(name: str, fill: Callable[[Path, Path], None]) -> Path:
     except ObieError:
         raise
     except Exception as error:  # The hub's client and rattler each raise many unrelated classes.
-        fix = (
-            "With no network, run `obie models fetch` on another machine, copy the folder that it names, "
-            f"and set {FOLDER_VARIABLE} to the copy."
-        )
-        cause = (str(error).strip() or repr(error)).splitlines()[0]
-        raise ObieError(
-            Fault(str(folder), f"This model is missing and could not be fetched ({cause}). {fix}")
-        ) from error
+        raise _unfetched(str(folder), error) from error
     return folder
+
+
+def _unfetched(name: str, error: Exception) -> ObieError:
+    fix = (
+        "With no network, run `obie models fetch` on another machine, copy the folder that it names, "
+        f"and set {FOLDER_VARIABLE} to the copy."
+    )
+    cause = (str(error).strip() or repr(error)).splitlines()[0]
+    return ObieError(Fault(name, f"This model is missing and could not be fetched ({cause}). {fix}"))
 
 
 def _fetched_parser(progress: Progress) -> Path:

@@ -82,10 +82,12 @@ def fit_committee(
     examples = shares.sum(axis=0)
     votes = cast_votes(candidates, judged, counts, examples)
     weights[[start + row for start, part in zip(starts, parts, strict=False) for row in part.unproposed]] = 0
+    is_fair = np.repeat([not part.lesson.is_memorised for part in parts], np.diff(starts))
+    weights *= is_fair
     weighing = _weigh(votes, allowed, candidates.possible | allowed, weights)
     committee = Committee(tuple(labels), examples, judges, tallies, tuple(votes), *weighing, threshold=0.5)
     beliefs = committee.decide(candidates, votes)
-    threshold = _threshold(beliefs[weights > 0], allowed[weights > 0], examples[1:].sum())
+    threshold = _threshold(beliefs[weights > 0], allowed[weights > 0], shares[is_fair, 1:].sum())
     return replace(committee, threshold=threshold), np.split(beliefs, starts[1:-1])
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,6 +35,7 @@ class Lesson:
     features: Features
     first_row: int  # of its table, in the course's
     units: NDArray[np.intp]  # for each token: the section or sentence that is held out with it
+    is_memorised: bool = False  # The encoder was tuned on it, so that it says nothing of how new text will fare.
 
     @property
     def parse(self) -> Parse:
@@ -109,12 +110,14 @@ class Course:
     scaler: Scaler
 
 
-def prepare_course(documents: Sequence[Labels], analyse: Analyse, progress: Progress) -> Course | None:
-    sections = [
-        (labels, analysis)
-        for labels in tracked(documents, "Parsing", progress)
-        for analysis in analyse(Document(labels.id, labels.text))
-    ]
+def unencoded_lessons(documents: Sequence[Labels], analyse: Analyse, progress: Progress) -> Iterator[Lesson]:
+    for labels in tracked(documents, "Parsing", progress):
+        for analysis in analyse(Document(labels.id, labels.text)):
+            yield Lesson(labels, Features(analysis, np.zeros((0, 0), np.int8)), 0, np.zeros(0, np.intp))
+
+
+def prepare_course(documents: Sequence[Labels], analyse: Analyse, progress: Progress, memorised: Container[str] = ()) -> Course | None:
+    sections = [(lesson.labels, lesson.features.analysis) for lesson in unencoded_lessons(documents, analyse, progress)]
     if not sections:
         return None
     sample = np.concatenate(
@@ -129,7 +132,7 @@ def prepare_course(documents: Sequence[Labels], analyse: Analyse, progress: Prog
         units = np.zeros(len(analysis.parse), np.intp)
         if len(sections) < _FEW_SECTIONS:
             units[analysis.parse.sentence_starts[1:]] = 1
-        lessons.append(Lesson(labels, Features(analysis, own), row, unit + np.cumsum(units)))
+        lessons.append(Lesson(labels, Features(analysis, own), row, unit + np.cumsum(units), labels.id in memorised))
         row, unit = row + len(own), int(lessons[-1].units[-1]) + 1
     threads = ThreadPoolExecutor(2)  # The next section starts while the last sentences of this one finish.
     try:

@@ -126,7 +126,7 @@ def _threshold(
 ) -> float:
     """The one with the best F1, where each labelled filler can be found once."""
     outcomes, expected = [], 0
-    for lesson, spans, beliefs in held_out:
+    for lesson, spans, beliefs in (each for each in held_out if not each[0].is_memorised):
         slots = lesson.labels.fillers() or {}
         unfound = [(role, lesson.places_of(filler)) for role, fillers in slots.items() for filler in fillers]
         expected += len(unfound)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from obie.documents.labels import Labels
@@ -17,9 +17,9 @@ from obie.ontology import Ontology
 from obie.progress import Progress, silent, tracked
 
 
-def learn(documents: Iterable[Labels], ontology: Ontology, analyse: Analyse, *, progress: Progress = silent) -> Learned:
+def learn(documents: Iterable[Labels], ontology: Ontology, analyse: Analyse, *, memorised: Container[str] = (), progress: Progress = silent) -> Learned:
     documents = sorted(documents, key=lambda labels: labels.id)
-    course = prepare_course(documents, analyse, progress)
+    course = prepare_course(documents, analyse, progress, memorised)
     if not course:
         return Learned()
     learned = Learned(aliases=learn_aliases(documents), telling_roles=telling_roles(documents))

@@ -25,9 +25,10 @@ CACHE_LIMIT = 1 << 30
 
 
 class Analyses:
-    def __init__(self, database: sqlite3.Connection, cache: Path, encoder: str) -> None:
+    def __init__(self, database: sqlite3.Connection, cache: Path, encoder: str, *, is_own: bool = False) -> None:
+        """The project's own encoder is known by its folder's name, so that the project can be moved."""
         self._database, self._cache, self.encoder = database, cache, encoder
-        self.version = digest_of(parser.VERSION, encoder, str(GRAPH_VERSION))[:8]
+        self.version = digest_of(parser.VERSION, Path(encoder).name if is_own else encoder, str(GRAPH_VERSION))[:8]
         self._lock = threading.Lock()
 
     def of(self, document: Document, *, keep: bool = False) -> Iterator[Analysis]:

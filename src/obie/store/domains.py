@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import sqlite3
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -46,6 +47,7 @@ from obie.store.folder import Folder
 from obie.store.log import Log, label_digest
 from obie.store.pools import open_study
 from obie.store.terms import TermLists
+from obie.store.tuned import tune_encoder, tuned_encoder
 from obie.textfiles import read_text, replacing
 
 
@@ -54,12 +56,30 @@ class Domains:
         self._database, self._folder, self._progress, self._log = database, folder, progress, Log(database)
         self.answers, self._documents = Answers(database), Documents(database)
         self._encoder = folder.encoder()
-        self.analyses = Analyses(database, folder.cache, self._encoder)
+        self._choose_encoder()
         self._lists = TermLists(folder.terms, folder.cache, progress)
         self._ontology: tuple[object, Ontology] | None = None
         self._base: tuple[str, Domain] | None = None
         self._current: tuple[str, Domain] | None = None
         self._study: tuple[object, Study] | None = None
+
+    def _choose_encoder(self) -> None:
+        self._tuned = tuned = tuned_encoder(self._folder.tuned, self._encoder)
+        name = str(tuned.folder) if tuned else self._encoder
+        self.analyses = Analyses(self._database, self._folder.cache, name, is_own=bool(tuned))
+
+    def fine_tune(self, new: Collection[Document]) -> None:
+        self._fetch_models(with_encoder=True)
+        lessons, _ = self._lessons(new)
+        tune_encoder(self._folder.tuned, self._encoder, lessons, partial(self.analyses.of, keep=True), self._progress)
+        self._choose_encoder()
+        self.analyses.sweep()
+
+    def forget_tuning(self, ids: Iterable[str]) -> None:
+        """An encoder may remember the documents that it was tuned on."""
+        if self._tuned and not self._tuned.documents.isdisjoint(ids):
+            shutil.rmtree(self._folder.tuned)
+            self._choose_encoder()
 
     def ontology(self) -> Ontology:
         file = self._folder.ontology

@@ -51,6 +51,10 @@ class Folder:
         return self.path / "terms"
 
     @property
+    def tuned(self) -> Path:
+        return self.path / "tuned"
+
+    @property
     def cache(self) -> Path:
         return self.path / "cache"
 
