@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 from hypothesis import given
@@ -7,7 +8,6 @@ from pyoxigraph import RdfFormat, parse, serialize
 
 from obie import ObieError
 from obie.ontology import read_ontology
-from obie.ontology.rdf import read_rdf
 from obie.ontology.sketch import read_sketch
 
 TURTLE = """
@@ -61,13 +61,133 @@ relations:
 PREFIXES = TURTLE[: TURTLE.index(":Vehicle a")]
 
 
-@pytest.fixture(params=["o.ttl", "o.owl", "o.yaml", "o.ttl.gz"])
-def ontology(request, tmp_path):
-    turtle = TURTLE.encode()
-    xml = serialize(parse(turtle, RdfFormat.TURTLE), format=RdfFormat.RDF_XML)
-    contents = {"o.ttl": turtle, "o.owl": xml, "o.yaml": SKETCH.encode("utf-16"), "o.ttl.gz": gzip.compress(turtle)}
-    (tmp_path / request.param).write_bytes(contents[request.param])
-    return read_ontology(tmp_path / request.param)
+AXIOMS = """
+Prefix(:=<https://example.org/t#>)
+Ontology(<https://example.org/t>  # a comment
+  Declaration(Class(:Vehicle)) Declaration(Class(:Bomb)) Declaration(Class(:Worker)) Declaration(Class(:Wheel))
+  Declaration(Class(:Attack)) Declaration(ObjectProperty(:ledBy)) Declaration(NamedIndividual(:beetle))
+  DisjointClasses(:Vehicle :Worker)
+  SubClassOf(Annotation(rdfs:comment "Why (so)?") :Worker <https://schema.org/Person>)
+  SubClassOf(:Wheel ObjectSomeValuesFrom(:partOf :Vehicle))
+  Declaration(Class(:VehicleBomb)) EquivalentClasses(:VehicleBomb ObjectIntersectionOf(:Vehicle :Bomb))
+  AnnotationAssertion(rdfs:label :VehicleBomb "car bomb"@en) AnnotationAssertion(rdfs:label :VehicleBomb "Autobombe"@de)
+  AnnotationAssertion(skos:altLabel :VehicleBomb "truck bomb"^^xsd:string)
+  AnnotationAssertion(rdfs:comment :VehicleBomb "A bomb in a vehicle.")
+  SubClassOf(:Attack <https://schema.org/Event>)
+  SubClassOf(:Bombing :Attack) SubClassOf(:Bombing ObjectAllValuesFrom(:means :Bomb))
+  ClassAssertion(:Vehicle :beetle) AnnotationAssertion(rdfs:label :beetle "Beetle")
+  ObjectPropertyDomain(:means :Attack) ObjectPropertyRange(:means ObjectUnionOf(:Bomb :Vehicle))
+  DataPropertyDomain(:born :Worker) DataPropertyRange(:born xsd:date) FunctionalDataProperty(:born)
+  SymmetricObjectProperty(:knows) TransitiveObjectProperty(:leads) InverseObjectProperties(:leads :ledBy)
+)
+"""
+OBO = r"""format-version: 1.4
+idspace: t https://example.org/t#
+idspace: schema https://schema.org/
+
+[Term]
+id: t:Vehicle
+disjoint_from: t:Worker ! worker
+[Term]
+id: t:Bomb
+[Term]
+id: t:Worker
+is_a: schema:Person
+[Term]
+id: t:Wheel
+relationship: part_of t:Vehicle {source="x"} ! vehicle
+[Term]
+id: t:VehicleBomb
+name: car bomb ! a comment
+def: "A bomb in a vehicle." [url:https\://example.org]
+synonym: "truck bomb" EXACT []
+synonym: "weapon" BROAD []
+is_a: t:Vehicle
+intersection_of: t:Bomb
+[Term]
+id: t:Attack
+is_a: schema:Event
+[Term]
+id: t:Bombing
+is_a: t:Attack
+[Instance]
+id: t:beetle
+name: Beetle
+instance_of: t:Vehicle
+"""
+
+
+def in_rdf(format, text=TURTLE):
+    return serialize(parse(text, RdfFormat.TURTLE), format=format)
+
+
+def owl_xml():
+    """The axioms as OWL/XML, with an entity as editors write them."""
+
+    def element(token):
+        if token["open"]:
+            unclosed.append(token["open"])
+            return "" if token["open"] in kinds else f"<{token['open']}>"
+        if token[0] == ")":
+            return "" if (name := unclosed.pop()) in kinds else f"</{name}>"
+        if token["text"]:
+            return f'<Literal xml:lang="{token["language"] or ""}">{token["text"]}</Literal>'
+        kind = unclosed[-1] if unclosed[-1] in kinds else "Class"
+        if token[0].startswith((":", "<")):
+            return f'<{kind} IRI="{re.sub("^:", "&t;", token[0].strip("<>"))}"/>'
+        return f'<{kind} abbreviatedIRI="{token[0]}"/>'
+
+    unclosed, kinds = [], ("Class", "ObjectProperty", "NamedIndividual")
+    tokens = r'(?P<open>\w+)\(|\)|"(?P<text>[^"]*)"(@(?P<language>\w+)|\^\^xsd:string)?|[^\s()]+'
+    body = re.sub(tokens, element, AXIOMS.partition("a comment")[2].rpartition(")")[0])
+    head = '<!DOCTYPE Ontology [<!ENTITY t "https://example.org/t#">]><Ontology xmlns="http://www.w3.org/2002/07/owl#">'
+    return f"{head}{body}</Ontology>"
+
+
+def daml():
+    text = in_rdf(RdfFormat.RDF_XML).decode()
+    for owl, old in {"allValuesFrom": "toClass", "someValuesFrom": "hasClass", "Functional": "Unique"}.items():
+        text = text.replace(owl, old)
+    return text.replace("http://www.w3.org/2002/07/owl#", "http://www.daml.org/2001/03/daml+oil#")
+
+
+FILES = {
+    "Turtle": TURTLE.encode(),
+    "gzipped Turtle": gzip.compress(TURTLE.encode()),
+    "RDF/XML": in_rdf(RdfFormat.RDF_XML),
+    "N-Triples": in_rdf(RdfFormat.N_TRIPLES),
+    "JSON-LD": in_rdf(RdfFormat.JSON_LD),
+    "DAML+OIL": daml().encode(),
+    "functional": AXIOMS.encode("utf-8-sig"),
+    "OWL/XML": owl_xml().encode(),
+    "YAML": SKETCH.encode("utf-16"),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    """The file's name tells nothing of its format."""
+
+    def read(content, name="download"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_ontology(tmp_path / name)
+
+    return read
+
+
+@pytest.fixture
+def turtle(read):
+    return lambda text: read(PREFIXES + text)
+
+
+@pytest.fixture(params=FILES)
+def ontology(request, read):
+    return read(FILES[request.param])
+
+
+def test_obo_gives_the_same_classes(read):
+    for text in (OBO, OBO.replace("\n", "\r\n")):
+        test_every_format_gives_the_same_classes(read(text))
 
 
 def test_every_format_gives_the_same_classes(ontology):
@@ -101,17 +221,17 @@ def test_disjointness_is_inherited_both_ways(ontology):
     assert not ontology.are_disjoint("Worker", "Bomb")
 
 
-def test_a_class_with_no_parent_child_or_label_is_kept():
-    assert read_rdf(PREFIXES + ":LoneThing a owl:Class .", "o.ttl").classes["LoneThing"].label == "lone thing"
+def test_a_class_with_no_parent_child_or_label_is_kept(turtle):
+    assert turtle(":LoneThing a owl:Class .").classes["LoneThing"].label == "lone thing"
 
 
-def test_equal_names_in_two_namespaces_stay_apart():
-    ontology = read_rdf(PREFIXES + ":Person a owl:Class . schema:Person a owl:Class .", "o.ttl")
+def test_equal_names_in_two_namespaces_stay_apart(turtle):
+    ontology = turtle(":Person a owl:Class . schema:Person a owl:Class .")
     assert list(ontology.classes) == ["Person", "schema:Person"]
 
 
-def test_a_cycle_in_rdf_ends():
-    ontology = read_rdf(PREFIXES + ":A rdfs:subClassOf :B . :B rdfs:subClassOf :A .", "o.ttl")
+def test_a_cycle_in_rdf_ends(turtle):
+    ontology = turtle(":A rdfs:subClassOf :B . :B rdfs:subClassOf :A .")
     assert ontology.ancestors("A") == {"A", "B"}
 
 
@@ -144,8 +264,16 @@ def test_words_that_yaml_would_convert_stay_as_typed():
     ("name", "content", "message"),
     [
         ("o.ttl", PREFIXES + ":A a owl:Class\n:B a owl:Class .", r"o.ttl:9: Not valid Turtle"),
-        ("o.owl", "<?xml version='1.0'?><rdf:RDF", "Not valid RDF/XML"),
-        ("o.owl", "<Ontology xmlns='x'><Declaration></Declaration></Ontology>", "OWL/XML"),
+        ("o.owl", "<?xml version='1.0'?><rdf:RDF", "o.owl:1: Not valid XML"),
+        ("o.owl", "<Ontology xmlns='x'><Declaration></Declaration></Ontology>", "Holds no classes"),
+        ("o.owl", "<!DOCTYPE html><html><body>Not found", "is a web page"),
+        ("o.owl", "Prefix: : <http://x/>\nClass: A", "Manchester"),
+        ("o.ofn", "Ontology(\nDeclaration(Class(x:A)))", 'o.ofn:2: .* "x:" is not declared'),
+        ("o.ofn", "Ontology(Declaration(Class(<urn:a>))", "never closed"),
+        ("o.obo", "[Term]\nname: cancer", "o.obo:1: This stanza has no id"),
+        ("o.csv", "Dog,Animal\nCat,Animal", "needs a header"),
+        ("o.csv", "term,parent\nDog,Animal\n,Animal", "o.csv:3: The row names no term"),
+        ("o.csv", "id,term,parent\n1,Bank,\n2,Bank,\n3,Levee,Bank", 'o.csv:4: Several terms are called "Bank"'),
         ("o.yaml", "classes:\n\tA:", "o.yaml:2: Not valid YAML"),
         ("o.yaml", "classes:\n  Ship:\n  events:\n  Sinking:", "o.yaml:3: .* indented"),
         ("o.yaml", "classes: {Human: 'schema:Persn'}", 'slip for "Person"'),

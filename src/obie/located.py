@@ -10,7 +10,8 @@ import yaml
 from obie.faults import Fault, ObieError, did_you_mean
 
 _DEEPEST = 40
-_MOST_ALIASES = 10_000
+_MOST_REPEATED = 1_000_000  # values that aliases stand for
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # Ten times as fast, where PyYAML was built with libyaml.
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,20 +83,23 @@ class Located:
         """A value for each of the known keys, empty where it is not given. Case, spaces and hyphens do not matter."""
         found = dict.fromkeys(known, self._at(None))
         for key, value in self.entries():
-            name = key.text().lower().replace("-", "_").replace(" ", "_")
+            name = key_name(key.text())
             if name in known:
                 found[name] = value
             else:
                 key.fault(f'Unknown key "{key.text()}".{did_you_mean(name, known)}')
         return found
 
-    def raise_faults(self) -> None:
+    def sorted_faults(self) -> tuple[Fault, ...]:
         def line(fault: Fault) -> int:
             number = fault.place.rpartition(":")[2]
             return int(number) if number.isdigit() else 0
 
+        return tuple(sorted(dict.fromkeys(self.faults), key=line))
+
+    def raise_faults(self) -> None:
         if self.faults:
-            raise ObieError(*sorted(dict.fromkeys(self.faults), key=line))
+            raise ObieError(*self.sorted_faults())
 
     def _at(self, node: yaml.Node | None) -> Located:
         return Located(node, self.file, self.faults)
@@ -104,7 +108,7 @@ class Located:
 def read_yaml(text: str, file: str) -> Located:
     try:
         _check_limits(text, file)
-        return Located(yaml.compose(text, yaml.BaseLoader), file, [])
+        return Located(yaml.compose(text, _LOADER), file, [])
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         fix = 'Indent with spaces, evenly, and put text in quotes if it holds ": " or starts with a symbol.'
@@ -114,11 +118,24 @@ def read_yaml(text: str, file: str) -> Located:
         raise ObieError(Fault(file, f"Not valid YAML: {str(error).splitlines()[0]}.")) from error
 
 
+def key_name(key: str) -> str:
+    return key.lower().replace("-", "_").replace(" ", "_")
+
+
 def _check_limits(text: str, file: str) -> None:
-    depth = aliases = 0
-    for event in yaml.parse(text, yaml.BaseLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        aliases += isinstance(event, yaml.AliasEvent)
-        if depth > _DEEPEST or aliases > _MOST_ALIASES:
-            limits = f"The limits are {_DEEPEST} levels of nesting and {_MOST_ALIASES:,} aliases."
+    values = repeated = 0
+    sizes: dict[str | None, int] = {}
+    unclosed: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, _LOADER):
+        values += 1
+        if isinstance(event, yaml.CollectionStartEvent):
+            unclosed.append((event.anchor, values))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = unclosed.pop()
+            sizes[anchor] = values - start
+        elif isinstance(event, yaml.AliasEvent):
+            size = sizes.get(event.anchor, _MOST_REPEATED + 1 if event.anchor in dict(unclosed) else 1)
+            values, repeated = values + size, repeated + size
+        if len(unclosed) > _DEEPEST or repeated > _MOST_REPEATED:
+            limits = f"The limits are {_DEEPEST} levels of nesting and {_MOST_REPEATED:,} values repeated by aliases."
             raise ObieError(Fault(file, f"Too intricate to read. {limits}"))

@@ -25,7 +25,8 @@ class Class:
     disjoint_with: tuple[str, ...] = ()
     public_parents: tuple[str, ...] = ()  # IRIs such as schema:Event, which are not classes of this ontology
     narrowed: tuple[tuple[str, tuple[str, ...]], ...] = ()  # a property, and its range for this class
-    members: tuple[tuple[str, str], ...] = ()  # each name of an individual, with its IRI
+    members: tuple[tuple[str, str], ...] = ()  # those of the examples that name an individual, each with its IRI
+    formerly: tuple[str, ...] = ()  # earlier names, which rules and labels may still use
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +46,7 @@ class Property:
     functional: bool = False
     symmetric: bool = False
     transitive: bool = False
+    formerly: tuple[str, ...] = ()
 
 
 class Ontology:
@@ -57,9 +59,9 @@ class Ontology:
         for term in self.classes.values():
             for parent in term.parents:
                 self.children[parent].append(term.name)
-        self.ancestors = cache(lambda name: _reach(name, lambda step: self.classes[step].parents))
+        self.ancestors = cache(lambda name: _reach([name], lambda step: self.classes[step].parents))
         """The class and all above it."""
-        self.descendants = cache(lambda name: _reach(name, self.children.__getitem__))
+        self.descendants = cache(lambda name: _reach([name], self.children.__getitem__))
         """The class and all below it."""
         self.kinds = cache(self._kinds)
         self.roles = cache(self._roles)
@@ -84,12 +86,13 @@ class Ontology:
     @cached_property
     def general_relations(self) -> dict[str, str]:
         """For each relation that is read with no teaching, this ontology's own name for it, if it has one."""
-        own = {_folded(local_name(name)): name for name in self.relations}
+        own = {folded(local_name(former)): name for name, term in self.relations.items() for former in term.formerly}
+        own |= {folded(local_name(name)): name for name in self.relations}
         return {
-            general: own[_folded(name)]
+            general: own[folded(name)]
             for general, names in GENERAL_RELATIONS.items()
             for name in reversed(names)
-            if _folded(name) in own
+            if folded(name) in own
         }
 
     def is_value(self, name: str) -> bool:
@@ -98,7 +101,8 @@ class Ontology:
     def is_read_by_form(self, name: str) -> bool:
         """Amounts, addresses, general events and the core's relations have no words of their own."""
         if name not in self.classes:
-            return self.properties[name].iri.startswith(CORE) and name in GENERAL_RELATIONS
+            term = self.properties[name]
+            return term.iri.startswith(CORE) and not GENERAL_RELATIONS.keys().isdisjoint((name, *term.formerly))
         return self.is_value(name) or "action" in self.kinds(name)
 
     def is_a(self, name: str, *others: str) -> bool:
@@ -146,7 +150,7 @@ class Ontology:
         return self._tops.get(kind, ())
 
     def class_named(self, name: str) -> str:
-        return resolve(name, self._class_names, "The ontology has no class")
+        return name if name in self.classes else resolve(name, self._class_names, "The ontology has no class")
 
     def property_named(self, name: str) -> str:
         return resolve(name, self._property_names, "The ontology has no property")
@@ -191,8 +195,16 @@ class Ontology:
         return {kind: tuple(names) for kind, names in tops.items()}
 
     def _kinds(self, name: str) -> frozenset[str]:
-        terms = [self.classes[ancestor] for ancestor in self.ancestors(name)]
-        return frozenset(kind for term in terms for iri in (term.iri, *term.public_parents) for kind in kinds_of(iri))
+        return frozenset(kind for kind, names in self._of_kind.items() if name in names)
+
+    @cached_property
+    def _of_kind(self) -> dict[str, frozenset[str]]:
+        """Found from the top down, so that a huge ontology need not list each class's ancestors."""
+        stated = defaultdict(list)
+        for term in self.classes.values():
+            for kind in {kind for iri in (term.iri, *term.public_parents) for kind in kinds_of(iri)}:
+                stated[kind].append(term.name)
+        return {kind: _reach(names, self.children.__getitem__) for kind, names in stated.items()}
 
     def _roles(self, event: str) -> dict[str, Property]:
         return {name: term for name, term in self.properties.items() if self.is_a(event, *term.domain)}
@@ -203,13 +215,20 @@ def spellings(terms: Iterable[Class | Property]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = defaultdict(list)
     terms = list(terms)
     for term in terms:
-        for spelling in {_folded(term.name), _folded(local_name(term.name)), _folded(term.label), term.iri}:
+        as_in_obo = term.name.replace("_", ":")  # "DOID:162"
+        for spelling in {*map(folded, {term.name, local_name(term.name), term.label, as_in_obo}), term.iri}:
             found[spelling].append(term.name)
-    return {**found, **{f"={term.name}": [term.name] for term in terms}}
+    former = {
+        key: [term.name]
+        for term in terms
+        for name in term.formerly
+        for key in (f"={name}", folded(name), folded(name.replace("_", ":")))
+    }
+    return {**former, **found, **{f"={term.name}": [term.name] for term in terms}}
 
 
 def resolve(name: str, known: dict[str, list[str]], missing: str) -> str:
-    meant = known.get(f"={name}") or known.get(name) or known.get(_folded(name))
+    meant = known.get(f"={name}") or known.get(name) or known.get(folded(name))
     if not meant:
         raise ObieError(f'{missing} "{name}".{did_you_mean(name, {n for names in known.values() for n in names})}')
     if len(meant) > 1:
@@ -217,12 +236,12 @@ def resolve(name: str, known: dict[str, list[str]], missing: str) -> str:
     return meant[0]
 
 
-def _folded(name: str) -> str:
-    return "".join(character for character in name.casefold() if character not in " _-")
+def folded(name: str) -> str:
+    return name.casefold().replace(" ", "").replace("_", "").replace("-", "")
 
 
-def _reach(start: str, step: Callable[[str], Iterable[str]]) -> frozenset[str]:
-    reached, pending = {start}, [start]
+def _reach(starts: list[str], step: Callable[[str], Iterable[str]]) -> frozenset[str]:
+    reached, pending = set(starts), list(starts)
     while pending:
         new = set(step(pending.pop())) - reached
         reached |= new

@@ -6,15 +6,24 @@ import json
 import shutil
 import tempfile
 import tomllib
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 from obie.faults import Fault, ObieError, did_you_mean
 from obie.language.models import DEFAULT_ENCODER
-from obie.ontology import read_ontology
+from obie.ontology import Ontology
+from obie.ontology.branches import take_branches
+from obie.ontology.formats import SUFFIXES
+from obie.ontology.outline import sketch_text
+from obie.ontology.reading import Reading, survey, uncollected
+from obie.ontology.sketch import read_sketch
 from obie.store.database import connect
-from obie.textfiles import format_suffix, read_bytes, read_text
+from obie.store.ontology_cache import keep_ontology
+from obie.textfiles import format_suffix, read_text
 
+_SETTINGS = {"encoder", "threshold", "outside_classes"}
+_ONTOLOGY_SUFFIXES = {suffix for usual in SUFFIXES.values() for suffix in usual}
 _RULES_PREAMBLE = """\
 # Your rules, run from top to bottom. `obie rules test` checks them, and docs/rules.md describes them. For example:
 #
@@ -55,18 +64,32 @@ class Folder:
         return self.path / "cache"
 
     @property
+    def earlier(self) -> Path:
+        """The ontology as it was before each edit."""
+        return self.path / "earlier"
+
+    @property
     def ontology(self) -> Path:
-        files = sorted(file for file in self.path.glob("ontology.*") if file.suffix in _ONTOLOGY_SUFFIXES)
-        if len(files) != 1:
+        if len(files := self.ontology_files()) != 1:
             found = " and ".join(file.name for file in files) or "none"
             raise ObieError(
-                Fault(str(self.path), f"A project needs one ontology.yaml, .ttl, .owl or .rdf; this has {found}.")
+                Fault(str(self.path), f"A project needs one ontology.yaml, .ttl, .owl or the like; this has {found}.")
             )
         return files[0]
 
+    def ontology_files(self) -> list[Path]:
+        """Beside one of the commonest formats, an ontology.csv or ontology.json is taken for someone's notes."""
+        files = sorted(file for file in self.path.glob("ontology.*") if file.suffix in _ONTOLOGY_SUFFIXES)
+        return [file for file in files if file.suffix in (".yaml", ".yml", ".ttl", ".owl", ".rdf")] or files
+
+    def staged(self) -> list[Path]:
+        """Edited ontologies that have not yet taken the file's place."""
+        return list(self.path.glob(".edit-*"))
+
     def owns(self, file: Path) -> bool:
         owned = self.database, self.rules, self.settings, self.ontology, *self.terms.rglob("*")
-        return file.resolve() in {own.resolve() for own in owned}
+        is_rival = file.resolve().parent == self.path.resolve() and file.match("ontology.*")
+        return file.resolve() in {own.resolve() for own in owned} or (is_rival and file.suffix in _ONTOLOGY_SUFFIXES)
 
     def encoder(self) -> str:
         return str(self._settings().get("encoder", DEFAULT_ENCODER))
@@ -79,34 +102,47 @@ class Folder:
             )
         return given
 
+    def outside_classes(self) -> bool:
+        """A project from before this setting may have been taught about such classes."""
+        return self._settings().get("outside_classes", True) is not False
+
     def _settings(self) -> dict[str, object]:
         try:
             settings = tomllib.loads(read_text(self.settings)) if self.settings.exists() else {}
         except tomllib.TOMLDecodeError as error:
             raise ObieError(Fault(str(self.settings), f"Not valid TOML: {error}.")) from error
-        for key in settings.keys() - {"encoder", "threshold"}:
-            raise ObieError(
-                Fault(str(self.settings), f'Unknown setting "{key}".{did_you_mean(key, ["encoder", "threshold"])}')
-            )
+        for key in settings.keys() - _SETTINGS:
+            raise ObieError(Fault(str(self.settings), f'Unknown setting "{key}".{did_you_mean(key, _SETTINGS)}'))
         return settings
 
 
-_ONTOLOGY_SUFFIXES = (".yaml", ".yml", ".ttl", ".owl", ".rdf")
-
-
-def create_folder(path: Path, ontology: Path, encoder: str) -> None:
-    """The project appears whole or not at all."""
+def create_folder(path: Path, ontology: Path, encoder: str, branches: Collection[str] = ()) -> Reading:
+    """The project appears whole or not at all. Returns the reading of the ontology's own file."""
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         what = "is a project already" if Folder(path).database.exists() else "exists and is not an empty folder"
         raise ObieError(Fault(str(path), f"This {what}. Choose another name."))
-    read_ontology(ontology)
-    suffix = format_suffix(ontology) if format_suffix(ontology) in _ONTOLOGY_SUFFIXES else ".owl"
+    reading = survey(ontology)
+    suffix, content, held = _own_copy(reading, branches)
     path.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path, prefix=".") as scratch:
         new = Folder(Path(scratch))
-        (new.path / f"ontology{suffix}").write_bytes(read_bytes(ontology))
+        (new.path / f"ontology{suffix}").write_bytes(content)
         new.rules.write_text(_RULES_PREAMBLE, encoding="utf-8")
-        new.settings.write_text(f"encoder = {json.dumps(encoder, ensure_ascii=False)}\n", encoding="utf-8")
+        settings = f"encoder = {json.dumps(encoder, ensure_ascii=False)}\noutside_classes = false\n"
+        new.settings.write_text(settings, encoding="utf-8")
+        keep_ontology(new, held, content)
         connect(new.database).close()
         for file in sorted(new.path.iterdir(), key=lambda file: file == new.database):
             shutil.move(file, path)
+    return reading
+
+
+def _own_copy(reading: Reading, branches: Collection[str]) -> tuple[str, bytes, Ontology]:
+    """The file as it came, where that is text and says all. Otherwise, all that it stands for in the YAML form."""
+    ontology, source = reading.usable(), reading.source
+    if source.format in SUFFIXES and not reading.imported and not branches:
+        usual, own = SUFFIXES[source.format], format_suffix(source.path)
+        return own if own in usual else usual[0], source.content, ontology
+    with uncollected():
+        text = sketch_text(take_branches(ontology, branches) if branches else ontology, source.path.name)
+        return ".yaml", text.encode(), read_sketch(text, "ontology.yaml")

@@ -5,13 +5,19 @@ from __future__ import annotations
 import getpass
 import json
 import sqlite3
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from obie.annotations import Document, Zone
+from obie.ontology import Ontology
 from obie.store.database import digest_of
+from obie.store.renames import EDIT, Renames
+
+if TYPE_CHECKING:
+    from obie.documents.labels import Labels
 
 SEED, WITHDRAWN_SEED, LABELS = "seed", "withdrawn seed", "labels"
 _LATEST_LABELS = "SELECT max(number) FROM log WHERE kind = 'labels' GROUP BY document"
@@ -24,13 +30,27 @@ class Log:
     def add_seed(self, meaning: str, term: str, *, withdrawn: bool = False) -> None:
         self.append(WITHDRAWN_SEED if withdrawn else SEED, {"meaning": meaning, "term": term})
 
-    def seeds(self) -> list[tuple[str, str]]:
-        """Each class or relation with a term, as the latest entry about that pair has it."""
-        rows = self._database.execute(
-            "SELECT kind, content FROM log WHERE kind IN (?, ?) ORDER BY number", (SEED, WITHDRAWN_SEED)
-        )
-        latest = {(seed["meaning"], seed["term"]): kind for kind, content in rows for seed in [json.loads(content)]}
-        return sorted(seed for seed, kind in latest.items() if kind == SEED)
+    def seeds(self, ontology: Ontology) -> list[tuple[str, str]]:
+        """Each class or relation, by its present name, with a term that was not withdrawn."""
+        return sorted(set(self.standing_seeds(ontology)))
+
+    def standing_seeds(self, ontology: Ontology) -> list[tuple[str, str]]:
+        """A seed that two merged classes both had is here twice."""
+        renames, given = self.renames(ontology), defaultdict[str, list[tuple[str, str, int]]](list)
+        query = "SELECT number, kind, content FROM log WHERE kind IN (?, ?) ORDER BY number"
+        for number, kind, content in self._database.execute(query, (SEED, WITHDRAWN_SEED)):
+            seed = json.loads(content)
+            meaning, owners = seed["meaning"], given[seed["term"]]
+            if kind == SEED:
+                owners.append((renames.kind_of_seed(meaning, number), meaning, number))
+                continue
+            names = {owner: list(renames.names(*owner, until=number)) for owner in owners}
+            meant = [o for o in owners if names[o][-1] == meaning] or [o for o in owners if meaning in names[o]]
+            owners[:] = (owner for owner in owners if owner not in meant)
+        return [(renames.now(*owner), term) for term, owners in given.items() for owner in owners]
+
+    def renames(self, ontology: Ontology) -> Renames:
+        return Renames(self.entries(EDIT), ontology)
 
     def add_labels(self, document: Document) -> None:
         """The entry holds its own copy of the text, so no change to a file can move its offsets."""
@@ -41,6 +61,18 @@ class Log:
         rows = self._database.execute(f"SELECT document, content FROM log WHERE number IN ({_LATEST_LABELS})")
         entries = {id_: json.loads(content) for id_, content in rows}
         return {i: Document(**e | {"zones": tuple(Zone(**z) for z in e.get("zones", ()))}) for i, e in entries.items()}
+
+    def labels(self, ontology: Ontology, new: Iterable[Document] = ()) -> list[Labels]:
+        """Those of each document, with the present names of terms that were edited since. `new` are not yet logged."""
+        from obie.documents.labels import labels_of
+
+        numbers = dict(self._database.execute(f"SELECT document, number FROM log WHERE number IN ({_LATEST_LABELS})"))
+        renames, digests = self.renames(ontology), self.label_digests()
+        logged = {
+            id_: renames.in_labels(labels_of(document), numbers[id_]) for id_, document in self.labelled().items()
+        }
+        changed = (document for document in new if digests.get(document.id) != label_digest(document))
+        return list((logged | {document.id: labels_of(document) for document in changed}).values())
 
     def label_digests(self) -> dict[str, str]:
         return dict(self._database.execute(f"SELECT document, digest FROM log WHERE number IN ({_LATEST_LABELS})"))

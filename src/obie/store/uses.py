@@ -1,0 +1,65 @@
+"""The terms that a person's own files name: her rules and her term lists."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from obie.domain.patterns import Slot, SyntacticPattern
+from obie.domain.rules import Rule, read_rules
+from obie.faults import Fault, ObieError
+from obie.ontology import Ontology
+from obie.store.folder import Folder
+from obie.tables import read_tables
+from obie.textfiles import read_text
+
+
+def upset_uses(folder: Folder, old: Ontology, new: Ontology, term: str, successor: str) -> Iterator[Fault]:
+    """Each place that the new ontology would break, or where a name would come to mean another term."""
+    text, file = read_text(folder.rules) if folder.rules.exists() else "", str(folder.rules)
+    earlier: tuple[Rule, ...] = ()
+    known: set[str] = set()
+    try:
+        earlier = read_rules(text, file, old)
+    except ObieError as error:  # The edit may be meant to mend these.
+        known = {fault.place for fault in error.faults}
+    uses: list[tuple[str, str, str]] = []
+    try:
+        for before, after in zip(earlier, read_rules(text, file, new), strict=False):
+            uses += ((f"{file}, rule {before.name}", *pair) for pair in zip(_terms(before), _terms(after), strict=True))
+    except ObieError as error:
+        yield from (fault for fault in error.faults if fault.place not in known)
+    for place, written in _listed_classes(folder):
+        if (meant := _class_or_none(old, written)) and not (now := _class_or_none(new, written)):
+            yield Fault(place, f'It lists terms of "{written}". Give them another class, or merge instead.')
+        elif meant and now:
+            uses.append((place, meant, now))
+    for place, meant, now in dict.fromkeys(uses):
+        if now != meant and (meant, now) != (term, successor):
+            yield Fault(place, f"A name here means {meant}, and would come to mean {now}. Write {meant} here first.")
+
+
+def _terms(rule: Rule) -> list[str]:
+    pattern = rule.pattern
+    slots = (
+        (*pattern.phrases, pattern.trigger, *pattern.slots) if isinstance(pattern, SyntacticPattern) else pattern.parts
+    )
+    classes = (name for slot in slots if isinstance(slot, Slot) for name in (*slot.hard, *slot.soft))
+    return [rule.type, *rule.roles.values(), *classes]
+
+
+def _listed_classes(folder: Folder) -> Iterator[tuple[str, str]]:
+    """A row's class is in its class column, or else is the file's name."""
+    for file in sorted(filter(Path.is_file, folder.terms.rglob("[!.~]*"))):
+        with suppress(ObieError):  # A list that cannot be read is named when it is used.
+            for table in read_tables(file, ("term", "name", "label", "class", "type")):
+                at = table.column("class", "type")
+                names = {""} if at is None else {row[at] for _, row in table.rows}
+                yield from ((table.place, name or Path(file.name.removesuffix(".gz")).stem) for name in sorted(names))
+
+
+def _class_or_none(ontology: Ontology, written: str) -> str | None:
+    with suppress(ObieError):
+        return ontology.class_named(written)
+    return None
