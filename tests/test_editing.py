@@ -147,6 +147,16 @@ def test_the_same_facts_are_found_under_the_new_names(make_project):
     assert (project.folder / "rules.yaml").read_text() == RULES
 
 
+def test_the_general_reading_follows_renames(tmp_path):
+    with Project.create(tmp_path / "p") as project:
+        for old, new in {"affiliatedWith": "serves", "Money": "Sum", "Person": "Human", "agent": "doer"}.items():
+            project.edit.rename(old, new)
+        found = project.extract_text("Maria Reyes works for Norvane Labs Inc. in Leeds. Maria Reyes paid $5 million.")
+    assert "serves" in [relation.type for relation in found.relations]
+    assert {"Sum", "Human"} <= {mention.type for mention in found.mentions}
+    assert "doer" in [argument.role for event in found.events for argument in event.arguments]
+
+
 def test_a_renamed_events_noun_does_not_become_a_verb(make_project):
     project = make_project("events: [Fire]")
     project.edit.rename("Fire", "Blaze")

@@ -87,7 +87,11 @@ class Changes:
         outside = [written for written in fields.get("is_a", ()) if not self._class_meant(written)]
         fields["is_a"] = parents + outside * (inside == parents)
         if ontology.is_event(term.name):
-            if not any(map(ontology.is_event, inside)) and EVENT not in term.public_parents and "event" not in kinds_of(term.iri):
+            if (
+                not any(map(ontology.is_event, inside))
+                and EVENT not in term.public_parents
+                and "event" not in kinds_of(term.iri)
+            ):
                 _extend(fields, "is_a", [public_name(EVENT, ontology)])
             self._keep_roles(term.name, term.name, inside)
 

@@ -14,8 +14,6 @@ from obie.faults import Fault, ObieError, did_you_mean
 from obie.ontology.graph import DEEPEST_NESTING, OWL, RDF, RDFS, SCHEMA, SKOS, TOO_DEEP, XSD, Graph, Node, Text
 from obie.ontology.markup import plain_xml
 
-__all__ = ["RDF", "RDFS", "XSD", "load_json_ld", "load_rdf_xml", "load_turtle", "valid_iri"]
-
 _WORDS = {
     RDF: """Alt Bag HTML JSON List PlainLiteral Property Seq Statement XMLLiteral first langString nil object predicate
         rest subject type value""",
