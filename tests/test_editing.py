@@ -216,6 +216,13 @@ def test_the_first_edit_of_another_format_keeps_its_identifiers(tmp_path):
         assert (term.name, term.iri, term.label) == ("Cattle", "http://purl.obolibrary.org/obo/EX_1", "ox")
 
 
+def test_a_rule_keeps_a_former_name_from_being_used_again(make_project):
+    project = make_project(rules="- {if: a founder b, then: b worksFor a}")
+    project.edit.rename("worksFor", "serves")
+    with pytest.raises(ObieError, match="means serves, and would come to mean worksFor"):
+        project.edit.add("worksFor", domain="Person")
+
+
 def test_an_edit_leaves_the_other_lines_alone(make_project):
     project = make_project(COMMENTED)
     (file := project.folder / "ontology.yaml").write_bytes(COMMENTED.replace("\n", "\r\n").encode())

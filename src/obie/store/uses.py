@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from obie.domain.implications import IS
 from obie.domain.patterns import Slot, SyntacticPattern
 from obie.domain.rules import Rule, read_rules
 from obie.faults import Fault, ObieError
@@ -18,16 +19,16 @@ from obie.textfiles import read_text
 def upset_uses(folder: Folder, old: Ontology, new: Ontology, term: str, successor: str) -> Iterator[Fault]:
     """Each place that the new ontology would break, or where a name would come to mean another term."""
     text, file = read_text(folder.rules) if folder.rules.exists() else "", str(folder.rules)
-    earlier: tuple[Rule, ...] = ()
+    earlier: list[tuple[str, str]] = []
     known: set[str] = set()
     try:
-        earlier = read_rules(text, file, old)
+        earlier += _ruled_terms(text, file, old)
     except ObieError as error:  # The edit may be meant to mend these.
         known = {fault.place for fault in error.faults}
     uses: list[tuple[str, str, str]] = []
     try:
-        for before, after in zip(earlier, read_rules(text, file, new), strict=False):
-            uses += ((f"{file}, rule {before.name}", *pair) for pair in zip(_terms(before), _terms(after), strict=True))
+        pairs = zip(earlier, _ruled_terms(text, file, new), strict=False)
+        uses += ((f"{file}, {origin}", meant, now) for (origin, meant), (_, now) in pairs)
     except ObieError as error:
         yield from (fault for fault in error.faults if fault.place not in known)
     for place, written in _listed_classes(folder):
@@ -38,6 +39,14 @@ def upset_uses(folder: Folder, old: Ontology, new: Ontology, term: str, successo
     for place, meant, now in dict.fromkeys(uses):
         if now != meant and (meant, now) != (term, successor):
             yield Fault(place, f"A name here means {meant}, and would come to mean {now}. Write {meant} here first.")
+
+
+def _ruled_terms(text: str, file: str, ontology: Ontology) -> list[tuple[str, str]]:
+    """Each rule with each term that it names."""
+    rules, implications = read_rules(text, file, ontology)
+    named = [(f"rule {rule.name}", name) for rule in rules for name in _terms(rule)]
+    atoms = ((rule.origin, atom) for rule in implications for atom in (*rule.conditions, rule.conclusion))
+    return named + [(origin, atom.object if atom.predicate == IS else atom.predicate) for origin, atom in atoms]
 
 
 def _terms(rule: Rule) -> list[str]:
