@@ -111,5 +111,7 @@ classes: {Person: , Surgeon: Person, Organization: }
 relations: {operatesAt: {domain: Surgeon, range: Organization}}
 """
     rules = "- {relation: operatesAt, pattern: <subject> operates at <object>}"
-    found = make_project(ontology, rules).extract_text("Ann Lee lives alone. She operated at Bolt Ltd in May. Later Lee left.")
+    found = make_project(ontology, rules).extract_text(
+        "Ann Lee lives alone. She operated at Bolt Ltd in May. Later Lee left."
+    )
     assert [m.type for m in found.mentions if "Lee" in m.span.text] == ["Surgeon", "Surgeon"]

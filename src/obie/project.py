@@ -13,6 +13,9 @@ from obie import exports
 from obie.annotations import Annotations, Document
 from obie.documents.reading import Input, read_documents
 from obie.domain.learned import Domain
+from obie.editing import Editor
+from obie.exports import owl
+from obie.exports.vocabulary import vocabulary
 from obie.extraction.cascade import failure
 from obie.extraction.chains import Chains
 from obie.extraction.explanation import Explanation, explain, locate
@@ -24,6 +27,7 @@ from obie.language.models import encoder_name
 from obie.learning.inventory import Inventory, take_inventory
 from obie.learning.ranking import rank_patterns
 from obie.ontology import CORE_ONTOLOGY, Ontology
+from obie.ontology.checking import Report, report_on
 from obie.progress import Progress, counted, silent, tracked
 from obie.store.database import connect, scrub, transaction
 from obie.store.documents import Change, Documents
@@ -60,6 +64,7 @@ class Project:
         self._database = connect(self._files.database)
         self._log, self._documents = Log(self._database), Documents(self._database)
         self._domains = Domains(self._database, self._files, progress)
+        self._domains.ontology_file.settle()
 
     @classmethod
     def create(
@@ -67,12 +72,20 @@ class Project:
         folder: PathLike,
         ontology: PathLike | None = None,
         *,
+        branches: str | Iterable[str] = (),
         encoder: str | None = None,
+        on_report: Callable[[Report], None] | None = None,
         progress: Progress = silent,
         on_fault: Callable[[Fault], None] = _raise,
     ) -> Self:
-        """Makes a project with a copy of the ontology, or with the core ontology."""
-        create_folder(Path(folder), Path(ontology or CORE_ONTOLOGY), encoder_name(encoder))
+        """Makes a project with a copy of the ontology, or of its `branches`, or with the core ontology.
+
+        `on_report` is told what `check_ontology` would say of the ontology's file.
+        """
+        tops = [branches] if isinstance(branches, str) else list(branches)
+        reading = create_folder(Path(folder), Path(ontology or CORE_ONTOLOGY), encoder_name(encoder), tops)
+        if on_report:
+            on_report(report_on(reading))
         return cls(folder, progress=progress, on_fault=on_fault)
 
     def close(self) -> None:
@@ -89,6 +102,23 @@ class Project:
         return self._domains.ontology()
 
     @property
+    def edit(self) -> Editor:
+        """Adds, renames, moves, merges and deletes the ontology's terms."""
+        return Editor(self._database, self._files, self._domains.ontology_file)
+
+    def check_ontology(self) -> Report:
+        return report_on(self._domains.ontology_file.survey())
+
+    def export_ontology(self, target: PathLike | BinaryIO, *, format: str | None = None) -> None:
+        """Writes it as OWL with the words that were taught and learned: "turtle", "rdfxml", "ntriples" or "jsonld"."""
+        output = self._output(target)
+        syntax, ontology = owl.format_for(output, format), self.ontology
+        verdicts, labels = self._domains.answers.read(ontology).verdicts, self._log.labels(ontology)
+        terms = self.inventory().terms if verdicts or labels or (self.seeds() and self.document_ids()) else {}
+        learned = ((name, term) for name in terms for term in terms[name])
+        owl.write_owl(ontology, vocabulary(ontology, self.seeds(), verdicts, labels, learned), output, syntax)
+
+    @property
     def domain(self) -> Domain:
         """The ontology, lexicon, rules and classifiers as they stand. What is out of date is learned again first."""
         return self._domains.current()[1]
@@ -97,7 +127,7 @@ class Project:
         return self._documents.ids()
 
     def seeds(self) -> list[tuple[str, str]]:
-        return self._log.seeds()
+        return self._log.seeds(self.ontology)
 
     def unused(self) -> list[str]:
         """What the log holds that has no effect, because the ontology no longer has its term."""
@@ -254,12 +284,7 @@ class Project:
 
         The default format is the one that the file's suffix names, or else "jsonl".
         """
-        output = Path(target) if isinstance(target, (str, os.PathLike)) else target
-        read = {Path(given).resolve() for given in inputs if not isinstance(given, Document)}
-        if isinstance(output, Path) and (self._files.owns(output) or output.resolve() in read):
-            raise ObieError(
-                Fault(str(output), "Writing here would destroy an input or a file of the project. Choose another name.")
-            )
+        output = self._output(target, inputs)
         format = format or exports.format_of(output)
         documents = self.extract(*inputs) if inputs else self.facts()
         # Where no input can be used, an earlier output is worth more than an empty one.
@@ -298,6 +323,15 @@ class Project:
             for a, (r, t) in zip(analyses, tests, strict=True)
         )
         return len(tests), [fault for arguments in charts if (fault := failure(*arguments))]
+
+    def _output(self, target: PathLike | BinaryIO, inputs: Iterable[Input] = ()) -> Path | BinaryIO:
+        output = Path(target) if isinstance(target, (str, os.PathLike)) else target
+        read = {Path(given).resolve() for given in inputs if not isinstance(given, Document)}
+        if isinstance(output, Path) and (self._files.owns(output) or output.resolve() in read):
+            raise ObieError(
+                Fault(str(output), "Writing here would destroy an input or a file of the project. Choose another name.")
+            )
+        return output
 
     def _extracted(self, documents: Iterable[Document], domain: Domain, *, keep: bool) -> Iterator[Annotations]:
         for document in documents:

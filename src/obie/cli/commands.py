@@ -7,9 +7,11 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option, Typer
 
+from obie.cli.ontology import ontology
+
 _PLAIN = {"no_args_is_help": True, "rich_markup_mode": None, "add_completion": False, "pretty_exceptions_enable": False}
-app, ontology, rules, models = (Typer(**_PLAIN) for _ in range(4))  # type: ignore[arg-type]
-app.add_typer(ontology, name="ontology", help="Look at a project's ontology.")
+app, rules, models = (Typer(**_PLAIN) for _ in range(3))  # type: ignore[arg-type]
+app.add_typer(ontology, name="ontology", help="Show, check, edit or export an ontology.")
 app.add_typer(rules, name="rules", help="Check a project's rules.")
 app.add_typer(models, name="models", help="Fetch the pretrained models.")
 
@@ -68,30 +70,19 @@ def demo(
 def init(
     project: ProjectFolder,
     ontology: Annotated[
-        Path | None, Option(metavar="FILE", help="YAML, Turtle or RDF/XML. By default, the core ontology.")
+        Path | None, Option(metavar="FILE", help="YAML, OWL, SKOS, OBO, LinkML or a table. By default, the core one.")
     ] = None,
+    branch: Annotated[list[str] | None, Option(metavar="CLASS", help="Take only this class and those below.")] = None,
     encoder: Encoder = None,
 ) -> None:
     """Create a project."""
+    from obie.cli.outlines import show_findings
     from obie.cli.terminal import count, say
     from obie.project import Project
 
-    with Project.create(project, ontology, encoder=encoder) as created:
+    with Project.create(project, ontology, branches=branch or (), encoder=encoder, on_report=show_findings) as created:
         classes, events = len(created.ontology.classes), len(created.ontology.events)
         say(f"Created {project}: {count(classes - events, 'class', 'classes')} and {count(events, 'event')}.")
-
-
-@ontology.command()
-def show(
-    project: ProjectFolder,
-    name: Annotated[str | None, Argument(metavar="[CLASS]", help="Show all that this class has and inherits.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Show the classes and properties."""
-    from obie.cli import outlines, terminal
-
-    with terminal.opened(project) as opened:
-        outlines.show_ontology(opened.ontology, opened.seeds(), name, as_json=as_json)
 
 
 @app.command()

@@ -57,7 +57,7 @@ def read_implication(
 
 
 def axioms(ontology: Ontology) -> Iterator[Implication]:
-    containers = [name for name in ontology.relations if is_containing(name)]
+    containers = [name for name in ontology.relations if is_containing(name, ontology)]
     for name, term in ontology.relations.items():
         stated = Atom("a", name, "b")
         for parent in (parent for parent in term.parents if parent in ontology.relations):
@@ -76,8 +76,9 @@ def axioms(ontology: Ontology) -> Iterator[Implication]:
                 )
 
 
-def is_containing(relation: str) -> bool:
-    return local_name(relation).lower().replace("_", "") in _CONTAINING
+def is_containing(relation: str, ontology: Ontology) -> bool:
+    names = (relation, *ontology.properties[relation].formerly)
+    return any(local_name(name).lower().replace("_", "") in _CONTAINING for name in names)
 
 
 def _tells_where(name: str, ontology: Ontology) -> bool:

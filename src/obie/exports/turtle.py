@@ -10,7 +10,7 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
 from obie.annotations import Annotations, Argument, Entity, Event, Filler, Mention, Place, Relation, Span, Template
 from obie.ontology import Ontology
-from obie.ontology.rdf import OWL, RDF, RDFS, XSD
+from obie.ontology.graph import OWL, RDF, RDFS, XSD
 from obie.ontology.vocabularies import PREFIXES
 
 OBIE, OA, PROV = PREFIXES["obie"], "http://www.w3.org/ns/oa#", "http://www.w3.org/ns/prov#"

@@ -28,7 +28,12 @@ def find_contradictions(found: Annotations, ontology: Ontology) -> Iterator[Cont
     for relation in (relation for relation in found.relations if relation.realis == "negated"):
         if other := held.get((relation.type, thing(relation.subject)), {}).get(thing(relation.object)):
             yield Contradiction(f'"{said(other)}" is both held and denied.', (other, relation))
-    within = {(subject, whole) for (name, subject), wholes in held.items() if is_containing(name) for whole in wholes}
+    within = {
+        (subject, whole)
+        for (name, subject), wholes in held.items()
+        if is_containing(name, ontology)
+        for whole in wholes
+    }
     for (name, subject), objects in held.items():
         for (first, one), (second, other) in (
             combinations(objects.items(), 2) if ontology.properties[name].functional else ()
@@ -38,7 +43,7 @@ def find_contradictions(found: Annotations, ontology: Ontology) -> Iterator[Cont
                     f'{name} can have one value, but there are "{said(one)}" and "{said(other)}".', (one, other)
                 )
                 break
-        for whole, relation in objects.items() if is_containing(name) else ():
+        for whole, relation in objects.items() if is_containing(name, ontology) else ():
             reverse = held.get((name, whole), {}).get(subject)
             if reverse and (relation.subject.span, relation.object.span) < (reverse.subject.span, reverse.object.span):
                 yield Contradiction(f'"{said(relation)}" and "{said(reverse)}" cannot both hold.', (relation, reverse))

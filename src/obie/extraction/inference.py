@@ -112,7 +112,7 @@ def _joint(premises: set[Premise]) -> float:
 
 def _parts(found: Annotations, ontology: Ontology) -> Iterator[Relation]:
     """Where the ontology says that a wing is part of an aircraft, and a document has one aircraft, the wing is its."""
-    name = next((name for name in ontology.relations if is_containing(name) and "part" in name.lower()), None)
+    name = next((name for name in ontology.relations if is_containing(name, ontology) and "part" in name.lower()), None)
     typed = [(entity, entity.type) for entity in found.entities if entity.type and name]
     wholes = {
         whole for _, type_ in typed for own in ontology.ancestors(type_) for whole in ontology.classes[own].part_of

@@ -79,7 +79,9 @@ def checkpoint_files(name: str, scratch: Path, progress: Progress) -> list[Path]
     """A model's configuration, tokenizer and weights. Those of the hub are fetched into `scratch`."""
     files = "config.json", "tokenizer.json", "model.safetensors"
     try:
-        return [Path(name, file) if Path(name).is_absolute() else _download(name, file, scratch, progress) for file in files]
+        return [
+            Path(name, file) if Path(name).is_absolute() else _download(name, file, scratch, progress) for file in files
+        ]
     except Exception as error:
         raise _unfetched(name, error) from error
 

@@ -116,7 +116,9 @@ def unencoded_lessons(documents: Sequence[Labels], analyse: Analyse, progress: P
             yield Lesson(labels, Features(analysis, np.zeros((0, 0), np.int8)), 0, np.zeros(0, np.intp))
 
 
-def prepare_course(documents: Sequence[Labels], analyse: Analyse, progress: Progress, memorised: Container[str] = ()) -> Course | None:
+def prepare_course(
+    documents: Sequence[Labels], analyse: Analyse, progress: Progress, memorised: Container[str] = ()
+) -> Course | None:
     sections = [(lesson.labels, lesson.features.analysis) for lesson in unencoded_lessons(documents, analyse, progress)]
     if not sections:
         return None

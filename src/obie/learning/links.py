@@ -78,7 +78,9 @@ def learn_realis(course: Course) -> Committee | None:
 
 def learn_relations(course: Course, ontology: Ontology) -> tuple[Committee, int] | None:
     """Also returns how many sentences apart a relation's ends may be."""
-    stated = [(lesson, list(labelled_relations(lesson))) for lesson in course.lessons if lesson.labels.relations is not None]
+    stated = [
+        (lesson, list(labelled_relations(lesson))) for lesson in course.lessons if lesson.labels.relations is not None
+    ]
     distances = [
         min(abs(lesson.parse.sentence_of(one[0]) - lesson.parse.sentence_of(other[0])) for one, other in pairs)
         for lesson, relations in stated

@@ -25,7 +25,9 @@ def marks_of(lesson: Lesson) -> list[set[str]]:
     for _, _, role, (tokens, _) in lesson.arguments:
         mark(tokens, f"role {role}")
     for type_, pairs in labelled_relations(lesson):
-        for subject, object_ in (pair for pair in pairs if len({lesson.parse.sentence_of(end[0]) for end in pair}) == 1):
+        for subject, object_ in (
+            pair for pair in pairs if len({lesson.parse.sentence_of(end[0]) for end in pair}) == 1
+        ):
             mark(subject, f"subject {type_}")
             mark(object_, f"object {type_}")
     for prefix, places in (("filler", filler_places(lesson)), ("incident", incident_places(lesson))):

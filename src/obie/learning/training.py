@@ -17,7 +17,14 @@ from obie.ontology import Ontology
 from obie.progress import Progress, silent, tracked
 
 
-def learn(documents: Iterable[Labels], ontology: Ontology, analyse: Analyse, *, memorised: Container[str] = (), progress: Progress = silent) -> Learned:
+def learn(
+    documents: Iterable[Labels],
+    ontology: Ontology,
+    analyse: Analyse,
+    *,
+    memorised: Container[str] = (),
+    progress: Progress = silent,
+) -> Learned:
     documents = sorted(documents, key=lambda labels: labels.id)
     course = prepare_course(documents, analyse, progress, memorised)
     if not course:

@@ -29,7 +29,9 @@ class Sentence:
     is_plain: bool
 
 
-def tune(checkpoint: Checkpoint, sentences: Sequence[Sentence], ends: tuple[int, int], progress: Progress) -> Checkpoint:
+def tune(
+    checkpoint: Checkpoint, sentences: Sequence[Sentence], ends: tuple[int, int], progress: Progress
+) -> Checkpoint:
     """Trains the layers whose mean is the output to tell each word's marks. `ends` open and close an input."""
     torch.manual_seed(0)
     device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -39,19 +41,28 @@ def tune(checkpoint: Checkpoint, sentences: Sequence[Sentence], ends: tuple[int,
     tuned = {name: weight.requires_grad_() for name, weight in weights.items() if name.startswith(layers)}
     head = torch.nn.Linear(checkpoint.config["hidden_size"], len(marks), device=device)
     torch.nn.init.constant_(head.bias, -4)
-    groups: list[dict[str, Any]] = [{"params": list(tuned.values()), "lr": _RATE}, {"params": head.parameters(), "lr": _HEAD_RATE}]
+    groups: list[dict[str, Any]] = [
+        {"params": list(tuned.values()), "lr": _RATE},
+        {"params": head.parameters(), "lr": _HEAD_RATE},
+    ]
     optimiser, batches = torch.optim.AdamW(groups), list(_batches(sentences, WORDS[device]))
-    pace = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min(10 * (n + 1) / len(batches), 1 - n / len(batches)))
+    pace = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda n: min(10 * (n + 1) / len(batches), 1 - n / len(batches))
+    )
     for batch in tracked(batches, "Fine-tuning", progress):
         ids, words, targets = (part.to(device) for part in _tensors(batch, ends, marks))
         vectors = words @ encode(checkpoint, weights, ids, _DROPOUT)
-        losses = functional.binary_cross_entropy_with_logits(head(functional.dropout(vectors, _DROPOUT)), targets, reduction="none")
+        losses = functional.binary_cross_entropy_with_logits(
+            head(functional.dropout(vectors, _DROPOUT)), targets, reduction="none"
+        )
         (losses.sum(dim=2) * words.any(dim=2)).sum().div(_BATCH).backward()
         torch.nn.utils.clip_grad_norm_([*tuned.values(), *head.parameters()], 1)
         optimiser.step()
         optimiser.zero_grad()
         pace.step()
-    return Checkpoint(checkpoint.config, checkpoint.weights | {name: w.detach().cpu().numpy() for name, w in tuned.items()})
+    return Checkpoint(
+        checkpoint.config, checkpoint.weights | {name: w.detach().cpu().numpy() for name, w in tuned.items()}
+    )
 
 
 def encode(checkpoint: Checkpoint, weights: Mapping[str, Tensor], ids: Tensor, dropout: float = 0) -> Tensor:
@@ -74,14 +85,20 @@ def encode(checkpoint: Checkpoint, weights: Mapping[str, Tensor], ids: Tensor, d
     states = []
     for name in (f"encoder.layer.{layer}" for layer in range(checkpoint.output_layers[-1] + 1)):
         query, key, value = (
-            linear(state, f"{name}.attention.self.{part}").unflatten(2, (config["num_attention_heads"], -1)).transpose(1, 2)
+            linear(state, f"{name}.attention.self.{part}")
+            .unflatten(2, (config["num_attention_heads"], -1))
+            .transpose(1, 2)
             for part in ("query", "key", "value")
         )
         attended = functional.scaled_dot_product_attention(query, key, value, bias).transpose(1, 2).flatten(2)
         mixed = functional.dropout(linear(attended, f"{name}.attention.output.dense"), dropout)
         state = normalised(state + mixed, f"{name}.attention.output")
         wide = functional.gelu(linear(state, f"{name}.intermediate.dense"))
-        states.append(state := normalised(state + functional.dropout(linear(wide, f"{name}.output.dense"), dropout), f"{name}.output"))
+        states.append(
+            state := normalised(
+                state + functional.dropout(linear(wide, f"{name}.output.dense"), dropout), f"{name}.output"
+            )
+        )
     return torch.stack([states[layer] for layer in checkpoint.output_layers]).mean(dim=0)
 
 
@@ -98,7 +115,9 @@ def _batches(sentences: Sequence[Sentence], budget: int) -> Iterator[list[Senten
             yield batch
 
 
-def _tensors(batch: Sequence[Sentence], ends: tuple[int, int], marks: Mapping[str, int]) -> tuple[Tensor, Tensor, Tensor]:
+def _tensors(
+    batch: Sequence[Sentence], ends: tuple[int, int], marks: Mapping[str, int]
+) -> tuple[Tensor, Tensor, Tensor]:
     """The pieces, what averages them into words, and each word's marks."""
     shape = len(batch), max(len(sentence.pieces) for sentence in batch)
     length = 2 + max(sum(map(len, sentence.pieces)) for sentence in batch)

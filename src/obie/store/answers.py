@@ -13,6 +13,7 @@ from obie.learning.questions import Question, Reply, RuleQuestion
 from obie.ontology import Ontology
 from obie.store.database import transaction
 from obie.store.log import Log
+from obie.store.renames import CLASS, PROPERTY
 
 ANSWER, UNDO = "answer", "undo"
 
@@ -54,8 +55,12 @@ class Answers:
 
     def read(self, ontology: Ontology) -> Said:
         """Answers that name a term which the ontology no longer has wait in the log."""
-        said, rulings = Said(), {}
-        for entry in self._standing().values():
+        said, rulings, renames = Said(), {}, self._log.renames(ontology)
+        for number, entry in self._standing().items():
+            for stated in (*entry.get("verdicts", ()), *filter(None, [entry.get("ruling")])):
+                kind = PROPERTY if stated["task"] in (FILLER, RELATION) else CLASS
+                stated["label"] = stated["label"] and renames.now(kind, stated["label"], number)
+                stated["event"] = stated["event"] and renames.now(CLASS, stated["event"], number)
             said.history.append((entry["task"], entry["answer"] == "unsure"))
             if "passed" in entry:
                 said.passed.append((entry["task"], *entry["passed"]))

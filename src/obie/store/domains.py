@@ -37,7 +37,7 @@ from obie.language.models import cased_vocabulary, encoder_folder, parser_folder
 from obie.learning.incident_questions import learn_relevance
 from obie.learning.pool import teachable
 from obie.learning.study import Study
-from obie.ontology import Ontology, read_ontology
+from obie.ontology import Ontology
 from obie.progress import Progress
 from obie.store.analyses import Analyses
 from obie.store.answers import Answers
@@ -45,6 +45,7 @@ from obie.store.database import digest_of, transaction
 from obie.store.documents import Documents
 from obie.store.folder import Folder
 from obie.store.log import Log, label_digest
+from obie.store.ontologies import OntologyFile
 from obie.store.pools import open_study
 from obie.store.terms import TermLists
 from obie.store.tuned import tune_encoder, tuned_encoder
@@ -58,7 +59,7 @@ class Domains:
         self._encoder = folder.encoder()
         self._choose_encoder()
         self._lists = TermLists(folder.terms, folder.cache, progress)
-        self._ontology: tuple[object, Ontology] | None = None
+        self.ontology_file = OntologyFile(database, folder)
         self._base: tuple[str, Domain] | None = None
         self._current: tuple[str, Domain] | None = None
         self._study: tuple[object, Study] | None = None
@@ -69,8 +70,12 @@ class Domains:
         self.analyses = Analyses(self._database, self._folder.cache, name, is_own=bool(tuned))
 
     def fine_tune(self, new: Collection[Document]) -> None:
+        from obie.documents.labels import name_terms
+
         self._fetch_models(with_encoder=True)
-        lessons, _ = self._lessons(new)
+        lessons = self._log.labels(ontology := self.ontology(), new)
+        for labels in lessons:
+            name_terms(labels, ontology)
         tune_encoder(self._folder.tuned, self._encoder, lessons, partial(self.analyses.of, keep=True), self._progress)
         self._choose_encoder()
         self.analyses.sweep()
@@ -82,11 +87,7 @@ class Domains:
             self._choose_encoder()
 
     def ontology(self) -> Ontology:
-        file = self._folder.ontology
-        stamp = file, file.stat().st_mtime_ns, file.stat().st_size
-        if not self._ontology or self._ontology[0] != stamp:
-            self._ontology = stamp, read_ontology(file)
-        return self._ontology[1]
+        return self.ontology_file.current()
 
     def current(self) -> tuple[str, Domain]:
         """The domain as things stand now, with a digest of all that it depends on."""
@@ -124,7 +125,8 @@ class Domains:
 
     def base(self) -> tuple[str, Domain]:
         """The same before any teaching: the ontology, the lexicon, the rules and what labels taught."""
-        ontology, seeds, labels = self.ontology(), self._log.seeds(), self._log.label_digests().values()
+        ontology = self.ontology()
+        seeds, labels = self._log.seeds(ontology), self._log.label_digests().values()
         rules_text = read_text(self._folder.rules) if self._folder.rules.exists() else ""
         aliases_file = self._folder.path / "aliases.yaml"
         aliases_text = read_text(aliases_file) if aliases_file.exists() else ""
@@ -173,7 +175,7 @@ class Domains:
 
     def learn(self, new: Collection[Document] = ()) -> Learned:
         """Learns from the log's labels and the new ones. Those are logged with the result, or not at all."""
-        from obie.documents.labels import labels_of, name_terms
+        from obie.documents.labels import name_terms
         from obie.learning.training import learn
 
         ontology, logged = self.ontology(), self._log.label_digests()
@@ -182,10 +184,11 @@ class Domains:
         row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (digest,)).fetchone()
         if not row:
             self._fetch_models(with_encoder=True)
-            lessons = list(map(labels_of, documents.values()))
-            # Labels of a term that was since deleted or renamed wait in the log.
+            lessons = self._log.labels(ontology, new)
+            # Labels of a term that was since deleted wait in the log.
             missing = sorted({problem for labels in lessons for problem in name_terms(labels, ontology)})
-            learned = learn(lessons, ontology, partial(self.analyses.of, keep=True), progress=self._progress)
+            analyse, memorised = partial(self.analyses.of, keep=True), self._tuned.documents if self._tuned else ()
+            learned = learn(lessons, ontology, analyse, memorised=memorised, progress=self._progress)
             row = [dump(replace(learned, missing=tuple(missing)))]
         with transaction(self._database):
             for document in new:

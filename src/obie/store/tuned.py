@@ -49,9 +49,15 @@ def tune_encoder(home: Path, base: str, documents: Sequence[Labels], analyse: An
     from obie.learning.marks import marks_of
     from obie.learning.tuning import Sentence, tune
 
-    chosen = [labels for labels in documents if crc32(labels.id.encode()) % _SPARED and not labels.partial and not labels.labelled]
+    chosen = [
+        labels
+        for labels in documents
+        if crc32(labels.id.encode()) % _SPARED and not labels.partial and not labels.labelled
+    ]
     if len(chosen) < _FEWEST_DOCUMENTS:
-        raise ObieError(f"Fine-tuning needs about {_FEWEST_DOCUMENTS * 3 // 2} fully labelled documents. Train without it.")
+        raise ObieError(
+            f"Fine-tuning needs about {_FEWEST_DOCUMENTS * 3 // 2} fully labelled documents. Train without it."
+        )
     encoder, sentences = load_encoder(base), []
     for lesson in unencoded_lessons(sorted(chosen, key=lambda labels: labels.id), analyse, progress):
         marks = iter(marks_of(lesson))

@@ -56,7 +56,7 @@ _SUMS = ("money", "percentage")
 
 def add_actions(chart: Chart) -> None:
     for type_ in chart.ontology.tops("action")[:1]:
-        roles = chart.ontology.roles(type_)
+        roles = {old: name for name, role in chart.ontology.roles(type_).items() for old in (*role.formerly, name)}
         for clause in chart.analysis.clauses.values():
             if _is_action(chart, clause) and _is_notable(chart, arguments := list(_arguments(chart, clause))):
                 trigger = clause.predicate, clause.predicate + 1
@@ -64,7 +64,7 @@ def add_actions(chart: Chart) -> None:
                 chart.actions[trigger] = _shared_names().get(clause.lemma, clause.lemma)
                 if _is_intended(chart.parse, trigger[0]) and not stance_of(chart.parse, trigger[0]).negated:
                     chart.realis[trigger] = "hypothetical"
-                for role, filler in ((role, filler) for role, filler in arguments if role in roles):
+                for role, filler in ((roles[role], filler) for role, filler in arguments if role in roles):
                     chart.add_argument(
                         trigger, role, enter_phrase(chart, filler, _CONFIDENCE, _ORIGIN), _CONFIDENCE, _ORIGIN
                     )
