@@ -107,7 +107,9 @@ def role_candidates(
         for clause, link in analysis.governors.get(parse.head_of(filler), ())
         if trigger[0] <= clause.predicate < trigger[1] and not link.loose
     ]
-    return _pair_candidates(features, pairs, np.array(possible, bool).reshape(-1, len(labels)), {PATTERN: patterns})
+    inputs = features.pairs([(one[0], other[0]) for one, other in pairs], [(one[1], other[1]) for one, other in pairs])
+    groups = _numbered(trigger for trigger, _ in pairs)
+    return Candidates(inputs, groups, np.array(possible, bool).reshape(-1, len(labels)), {PATTERN: patterns})
 
 
 def relation_pairs(
@@ -157,17 +159,12 @@ def relation_candidates(
 ) -> Candidates:
     term = features.analysis.parse.term
     terms = [(row, f"{term(one[0])} | {term(other[0])}") for row, (one, other) in enumerate(pairs)]
-    return _pair_candidates(features, pairs, fitting_relations(pairs, labels, ontology), {TERM: terms})
-
-
-def _pair_candidates(
-    features: Features,
-    pairs: Sequence[tuple[Typed, Typed]],
-    possible: NDArray[np.bool_],
-    cues: Mapping[str, Sequence[tuple[int, str]]],
-) -> Candidates:
-    inputs = features.pairs([(one[0], other[0]) for one, other in pairs], [(one[1], other[1]) for one, other in pairs])
-    return Candidates(inputs, _numbered(one for one, _ in pairs), possible, cues)
+    inputs = features.relations(
+        [(one[0], other[0]) for one, other in pairs], dict(end for pair in pairs for end in pair)
+    )
+    return Candidates(
+        inputs, _numbered(one for one, _ in pairs), fitting_relations(pairs, labels, ontology), {TERM: terms}
+    )
 
 
 def _with_cues(

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -17,7 +19,7 @@ from obie.language.realis import stance_of
 
 Pair = tuple[Tokens, Tokens]
 _NOTHING = (0, 1)
-_LONGEST_PATH = 5
+_LONGEST_PATH, _DEEPEST = 5, 15
 
 
 def table_size(parse: Parse) -> int:
@@ -75,6 +77,45 @@ class Features:
         return self._inputs(
             views, (self._pair_features(*pair, *kinds) for pair, kinds in zip(pairs, types, strict=True))
         )
+
+    def relations(self, pairs: Sequence[Pair], types: Mapping[Tokens, str]) -> Inputs:
+        """A pair of mentions as `pairs` has it, and with what lies between and around them. `types` are of all."""
+        parse, views, features = self.analysis.parse, [], []
+        ordered, counts = sorted(types), Counter(map(parse.term, types))
+        for one, other in pairs:
+            left, right = sorted((one, other))
+            head, other_head, kinds = (
+                parse.head_of(one),
+                parse.head_of(other),
+                f"{types[one]} {types[other]} {one < other}",
+            )
+            inside = [types[tokens] for tokens in ordered[bisect_right(ordered, left) : bisect_left(ordered, right)]]
+            lines = _line_up(parse, head, _DEEPEST), _line_up(parse, other_head, _DEEPEST)
+            top = next((token for token in lines[0] if token in lines[1]), None)
+            path = [line[1 : line.index(top)] if top is not None else line[1:3] for line in lines]
+            between = (left[1] + 1, right[0] + 1) if 0 < right[0] - left[1] <= 25 else _NOTHING
+            tokens = top, other[0] - 1, one[1] if one[1] < len(parse) else None
+            words = (_NOTHING if token is None else (token + 1, token + 2) for token in tokens)
+            views.append([(one[0] + 1, one[1] + 1), (other[0] + 1, other[1] + 1), between, *words])
+            gap = parse.lowers[left[1] : right[0]]
+            own = [
+                f"rivals={min(inside.count(types[one]), 2)} {min(inside.count(types[other]), 2)} {kinds}",
+                f"inside={min(len(inside), 4)} {kinds}",
+                f"gap={' '.join(gap) if len(gap) < 4 else (gap[0], gap[-1])} {kinds}",
+                f"steps={min(sum(map(len, path)), 6)} {top == head} {top == other_head} {kinds}",
+                f"top={top is not None and parse.lemmas[top]} {parse.deps[head]} {parse.deps[other_head]}",
+                f"deps={parse.deps[head]} {parse.deps[other_head]} {kinds}",
+                f"often={min(counts[parse.term(one)], 4)} {min(counts[parse.term(other)], 4)} {kinds}",
+                f"first={parse.sentence_of(head) == 0} {parse.sentence_of(other_head) == 0} {one == ordered[0]} {kinds}",
+                *(f"on path={side} {parse.lemmas[token]}" for side, line in enumerate(path) for token in line),
+                *(
+                    f"beside={side} {parse.lowers[t]} {kinds}"
+                    for side, t in enumerate((one[0] - 1, one[1], other[1]))
+                    if t < len(parse)
+                ),
+            ]
+            features.append([*self._pair_features(one, other, types[one], types[other]), *own])
+        return self._inputs(views, features)
 
     def section(self) -> Inputs:
         parse = self.analysis.parse
@@ -174,10 +215,10 @@ def _token_features(parse: Parse, token: int, sentence: Tokens) -> list[str]:
     return features
 
 
-def _line_up(parse: Parse, token: int) -> list[int]:
+def _line_up(parse: Parse, token: int, steps: int = _LONGEST_PATH) -> list[int]:
     """The token and those above it, as far as a path can reach."""
     line = [token]
-    while len(line) <= _LONGEST_PATH and parse.heads[line[-1]] != line[-1]:
+    while len(line) <= steps and parse.heads[line[-1]] != line[-1]:
         line.append(parse.heads[line[-1]])
     return line
 

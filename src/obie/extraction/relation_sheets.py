@@ -47,7 +47,9 @@ def relation_sheet(
     flags = np.column_stack([np.array(hints, np.float32).reshape(len(pairs), 8), fits])
     prior = 0.7 + flags[:, :7] @ np.array([-1, -0.3, 0.7, 1, -1, -0.7, -1])
     runs = [(*one, *other) for (one, _), (other, _) in pairs]
-    inputs = features.pairs([(one[0], other[0]) for one, other in pairs], [(one[1], other[1]) for one, other in pairs])
+    inputs = features.relations(
+        [(one[0], other[0]) for one, other in pairs], dict((*(end for pair in pairs for end in pair), *mentions))
+    )
     return make_sheet(features, inputs, runs, prior=prior, hints=flags, leanings=leanings)
 
 

@@ -29,9 +29,10 @@ def find_relations(chart: Chart) -> None:
             pairs, judge(chart, RELATION, candidates, wholes), strict=True
         ):
             if best := most_specific(beliefs, committee, chart.ontology):
-                chart.add_relation(
-                    Proposal(stating(chart, subject, object_), *best, "relation classifier"), subject, object_
-                )
+                # The classifier learned from labelled ends. Two found ones tend to be right or wrong together.
+                confidence = best[1] * (chart.mentions[subject].confidence * chart.mentions[object_].confidence) ** 0.5
+                found = Proposal(stating(chart, subject, object_), best[0], confidence, "relation classifier")
+                chart.add_relation(found, subject, object_)
     for tokens, entry in trigger_words(chart):
         is_taught = RELATION in chart.domain.taught.judges or (committee and entry.meaning in committee.well_taught)
         if entry.meaning in chart.ontology.relations and (entry.source == "seed" or not is_taught):

@@ -27,13 +27,13 @@ _FINDING = {
     MENTION: Scales((3.0, 1.5, 1.5, 0.9, 0.9, 0), 0.7),
     TRIGGER: Scales((2.0, 1.0, 1.0, 0.7, 0.7, 1.0), 0.4),
     FILLER: Scales((1.5, 0.5, 1.0, 1.0, 1.0, 1.0), 0.3),
-    RELATION: Scales((1.5, 1.5, 2.0, 1.5), 0.5, likeness=1, own_views=2),
+    RELATION: Scales((1.5, 1.5, 2.0, 1.0, 1.5, 1.0), 0.5, likeness=1, own_views=2),
 }
 _NAMING = {
     MENTION: Scales((3.9, 1.9, 1.9, 1.2, 1.2, 1.2), 0.45),
     TRIGGER: Scales((3.9, 1.9, 1.9, 1.2, 1.2, 3.0), 0.45),
     FILLER: Scales((3.9, 1.5, 2.5, 2.0, 1.0, 0), 0.6),
-    RELATION: Scales((1.0, 1.0, 3.0, 2.0), 0.6, own_views=2),
+    RELATION: Scales((1.0, 1.0, 3.0, 1.5, 2.0, 1.0), 0.6, own_views=2),
 }
 _BACKGROUND, _BACKGROUND_WEIGHT = 1500, 0.03
 _SEED_PLACES, _MOST_SEEDS = 4, 150  # A seed teaches from only a few of its places.
