@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from obie.faults import Fault, ObieError
 from obie.located import read_yaml
 from obie.ontology import Class, Ontology, Property
+from obie.ontology.branches import take_branches
 from obie.ontology.changes import Changes
+from obie.ontology.checking import Report, report_on
 from obie.ontology.formats import YAML, open_source
 from obie.ontology.hierarchy import cycles, described
+from obie.ontology.inclusion import domain_name, enclose, include
 from obie.ontology.model import folded, resolve, spellings
 from obie.ontology.outline import outline_in, sketch_text
-from obie.ontology.reading import check_depth, uncollected
+from obie.ontology.reading import check_depth, survey, uncollected
 from obie.ontology.sketch import datatype_named, public_iri, sketched
 from obie.ontology.splicing import rewritten
 from obie.store.answers import Answers
@@ -119,6 +124,28 @@ class Editor:
             term = _term(name, changes.ontology, property, edit)
             edit.heir = term.parents[0] if len(term.parents) == 1 else ""
             changes.delete(term)
+        return edit
+
+    def include(
+        self,
+        file: str | os.PathLike[str],
+        *,
+        name: str = "",
+        topic: Names = (),
+        branches: Names = (),
+        existing: str = "",
+        on_report: Callable[[Report], None] | None = None,
+    ) -> Edit:
+        """Adds another ontology as a domain. `existing` makes a domain, too, of the terms that are in none."""
+        guest, tops = (reading := survey(Path(file))).usable(), _listed(branches)
+        with self._editing(edit := Edit("include", term=name.strip() or domain_name(Path(file)))) as changes:
+            if existing:
+                enclose(changes, existing.strip())
+            elif not changes.ontology.domains:
+                edit.remarks.append("The terms that were here are in no domain, and still apply to every document.")
+            include(changes, take_branches(guest, tops) if tops else guest, edit.term, _listed(topic))
+        if on_report:
+            on_report(report_on(reading))
         return edit
 
     @contextmanager

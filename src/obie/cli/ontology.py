@@ -141,6 +141,30 @@ def delete(project: _Project, name: _Term, is_property: _IsProperty = False) -> 
 
 
 @ontology.command()
+def include(
+    project: _Project,
+    file: Annotated[Path, Argument(metavar="FILE", help="An ontology in any format.")],
+    name: Annotated[str, Option("--name", metavar="NAME", help="The domain's name. By default, the file's.")] = "",
+    topic: Annotated[list[str] | None, Option(metavar="WORD", help="A word of its documents. Repeat it.")] = None,
+    branch: Annotated[list[str] | None, Option(metavar="CLASS", help="Take only this class and those below.")] = None,
+    existing: Annotated[str, Option(metavar="NAME", help="Also make a domain of the terms that are in none.")] = "",
+) -> None:
+    """Add another ontology as a domain, for the documents that fit its topic."""
+    from obie.cli import outlines, terminal
+
+    with terminal.opened(project) as opened:
+        edit = opened.edit.include(
+            file,
+            name=name,
+            topic=topic or (),
+            branches=branch or (),
+            existing=existing,
+            on_report=outlines.show_findings,
+        )
+        outlines.show_edit(edit)
+
+
+@ontology.command()
 def export(
     project: _Project,
     format: Annotated[

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
+from obie.ontology.domains import Membership
 from obie.ontology.model import Class, Ontology
 from obie.ontology.vocabularies import kinds_of
 
@@ -49,7 +50,7 @@ def take_branches(whole: Ontology, tops: Iterable[str]) -> Ontology:
             narrowed=tuple((link, range_) for link, range_ in narrowed if range_ and range_ != properties[link].range),
         )
 
-    return Ontology(
+    part = Ontology(
         (trimmed(whole.classes[name]) for name in kept),
         (
             replace(
@@ -60,3 +61,7 @@ def take_branches(whole: Ontology, tops: Iterable[str]) -> Ontology:
             for term in properties.values()
         ),
     )
+    if not whole.domains:
+        return part
+    scopes = (scope for scope in Membership.of(whole).scopes_in(part) if scope.classes or scope.relations)
+    return Ontology(part.classes.values(), part.properties.values(), scopes)

@@ -7,10 +7,22 @@ from difflib import get_close_matches
 from typing import Any
 
 from obie.faults import ObieError
+from obie.located import read_yaml
+from obie.ontology.domains import Membership
 from obie.ontology.graph import NAMESPACE, OBIE
 from obie.ontology.model import Class, Ontology, Property, folded
-from obie.ontology.outline import OWNED, Brief, ClassFields, Outline, PropertyFields, public_name, range_fields
-from obie.ontology.sketch import TRAITS, iri_in
+from obie.ontology.outline import (
+    OWNED,
+    Brief,
+    ClassFields,
+    Outline,
+    PropertyFields,
+    domain_fields,
+    public_name,
+    range_fields,
+    written,
+)
+from obie.ontology.sketch import TRAITS, iri_in, public_iri, sketched
 from obie.ontology.vocabularies import EVENT, kinds_of, local_name
 
 Fields = dict[str, Any]
@@ -27,6 +39,7 @@ class Changes:
         """What else a change had to do."""
         self.freed_from = ""
         """The term that once had the name which is now another's."""
+        self.membership = Membership.of(ontology)
         self._by_lower_case = {name.lower(): name for name in ontology.classes}
         self._iris = {term.iri for terms in (ontology.classes, ontology.properties) for term in terms.values()}
         for part in ("classes", "events", "relations"):
@@ -37,7 +50,40 @@ class Changes:
         for _, fields in (*self._classes(), *self._properties()):
             for key in [key for key, value in fields.items() if not value]:
                 del fields[key]
-        return {key: value for key, value in self.outline.items() if value}
+        outline = {key: value for key, value in self.outline.items() if value}
+        if self.membership.scopes:
+            draft = sketched(read_yaml(written(outline | {"domains": {}}), ""))  # The caller reports its faults.
+            scopes = self.membership.scopes_in(draft)
+            # A domain that is as it was stays as it was typed.
+            changed = domain_fields(scope for scope in scopes if scope != self.ontology.domains.get(scope.name))
+            outline["domains"] = outline.get("domains", {}) | changed
+        return outline
+
+    def share_class(self, term: Class, twin: Class, stated: Fields) -> None:
+        """The term also stands for its twin in another ontology, whose fields are `stated`."""
+        fields, ontology = self._fields(term), self.ontology
+        _extend(fields, "synonyms", (text for text in (twin.label, *twin.synonyms) if text != term.label))
+        _extend(fields, "formerly", [twin.name] * (folded(twin.name) != folded(term.name)))
+        for key in ("examples", "part_of"):
+            _extend(fields, key, stated.get(key, ()))
+        for key in ("members", "narrows"):
+            for name, values in stated.get(key, {}).items():
+                if name not in ontology.properties:
+                    _extend(fields.setdefault(key, {}), name, values)
+        _extend(
+            fields, "disjoint_with", (name for name in stated.get("disjoint_with", ()) if name not in ontology.classes)
+        )
+        for parent in stated.get("is_a", ()):
+            is_known = parent in ontology.classes
+            if not (ontology.on_one_line(term.name, parent) if is_known else public_iri(parent)):
+                _extend(fields, "is_a", [parent])
+
+    def share_property(self, term: Property, twin: Property, name: str, ranges: dict[str, Fields]) -> None:
+        """`name` is the twin's own, and `ranges` has its range for each class that has it."""
+        _extend(self._fields(term), "synonyms", (text for text in twin.synonyms if text != term.label))
+        _extend(self._fields(term), "formerly", [name] * (folded(name) != folded(term.name)))
+        for owner, range_ in ranges.items():
+            self._give(owner, term.name, range_)
 
     def add_class(self, name: str, fields: Fields, *, is_event: bool) -> None:
         self.outline["events" if is_event else "classes"][name] = ClassFields(
@@ -73,6 +119,7 @@ class Changes:
         if is_class and kinds_of(term.iri) and kinds_of(term.iri) != kinds_of(fields.get("iri", name)):
             _extend(fields, "is_a", [self._kind_name(term.iri)])
         self._repoint(term, lambda *_: [name])
+        self.membership.pass_on(term.name, name, is_class=is_class)
         for home in self._homes(term):
             _rekey(home, term.name, name)
 
@@ -100,6 +147,7 @@ class Changes:
         _extend(fields, "synonyms", (text for text in (source.label, *source.synonyms) if text != target.label))
         labels = [source.label] * (folded(source.label) != folded(source.name))
         _extend(fields, "formerly", [source.name, *labels, *source.formerly])
+        self.membership.pass_on(source.name, target.name, is_class=isinstance(source, Class))
         if not target.definition:
             fields["definition"] = source.definition
         if isinstance(source, Class):
@@ -206,7 +254,8 @@ class Changes:
         fields, link = self._class(owner), self.ontology.properties.get(name)
         key = next((k for k in OWNED if name in fields.get(k, ())), OWNED[owner in self.outline["events"]])
         own = fields.setdefault(key, Brief()).setdefault(name, PropertyFields())
-        inherited = link and name in self.ontology.roles(owner) and range_fields(link, self.ontology, owner)
+        has_it = owner in self.ontology.classes and name in self.ontology.roles(owner)
+        inherited = link and has_it and range_fields(link, self.ontology, owner)
         ranges = [*(inherited or {}).get("range", ()), *details.get("range", ())]
         own |= details | own
         _extend(own, "range", ranges)

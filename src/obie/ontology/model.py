@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -49,10 +50,28 @@ class Property:
     formerly: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """One of a project's several domains."""
+
+    name: str
+    classes: tuple[str, ...] = ()  # each with those below it that no domain lists
+    relations: tuple[str, ...] = ()  # A property that no domain lists goes with the classes that have it.
+    topic: tuple[str, ...] = ()  # further words that its documents use
+
+
+Belonging = dict[str, frozenset[str]]
+"""The domains of each term. One with none always applies."""
+
+
 class Ontology:
     """Terms are kept in order of name, so the order of a file changes nothing."""
 
-    def __init__(self, classes: Iterable[Class], properties: Iterable[Property]) -> None:
+    def __init__(self, classes: Iterable[Class], properties: Iterable[Property], domains: Iterable[Scope] = ()) -> None:
+        self.domains = {scope.name: scope for scope in sorted(domains, key=lambda scope: scope.name)}
+        self.classes_aside: frozenset[str] = frozenset()
+        """Those that do not apply to the document at hand. Only `within` sets any aside."""
+        self.properties_aside: frozenset[str] = frozenset()
         self.classes = {term.name: term for term in sorted(classes, key=lambda term: term.name)}
         self.properties = {term.name: term for term in sorted(properties, key=lambda term: term.name)}
         self.children: dict[str, list[str]] = {name: [] for name in self.classes}
@@ -68,7 +87,41 @@ class Ontology:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(repr((self.classes, self.properties)).encode()).hexdigest()
+        return hashlib.sha256(repr((self.classes, self.properties, *self.domains.values())).encode()).hexdigest()
+
+    @cached_property
+    def class_domains(self) -> Belonging:
+        found: Belonging = dict.fromkeys(self.classes, frozenset())
+        listed = {name for scope in self.domains.values() for name in scope.classes}
+        for scope in self.domains.values():
+            for name in _reach(list(scope.classes), lambda step: set(self.children[step]) - listed):
+                found[name] |= {scope.name}
+        return found
+
+    @cached_property
+    def property_domains(self) -> Belonging:
+        listed: Belonging = {}
+        for scope in self.domains.values():
+            listed |= {name: listed.get(name, frozenset()) | {scope.name} for name in scope.relations}
+        owners = {name: [self.class_domains[owner] for owner in term.domain] for name, term in self.properties.items()}
+        return {name: frozenset().union(*own) if all(own) else frozenset() for name, own in owners.items()} | listed
+
+    def within(self, domains: Sequence[str]) -> Ontology:
+        """The same terms, with those of all other domains set aside. The first domain settles what a name is."""
+        view = copy(self)
+        view.classes_aside, view.properties_aside = (
+            frozenset(name for name, own in belonging.items() if own and own.isdisjoint(domains))
+            for belonging in (self.class_domains, self.property_domains)
+        )
+        view.__dict__.pop("general_relations", None)
+        view._tops = {}
+        for kind, names in self._of_kind.items():
+            own = names - view.classes_aside
+            tops = sorted(name for name in own if own.isdisjoint(self.classes[name].parents))
+            by_domain = ([name for name in tops if domain in self.class_domains[name]] for domain in domains)
+            choices = [name for name in tops if not self.class_domains[name]], *by_domain
+            view._tops[kind] = tuple(next((one for one in choices if len(one) == 1), tops))
+        return view
 
     @cached_property
     def events(self) -> tuple[str, ...]:
@@ -86,8 +139,9 @@ class Ontology:
     @cached_property
     def general_relations(self) -> dict[str, str]:
         """For each relation that is read with no teaching, this ontology's own name for it, if it has one."""
-        own = {folded(local_name(former)): name for name, term in self.relations.items() for former in term.formerly}
-        own |= {folded(local_name(name)): name for name in self.relations}
+        relations = {name: term for name, term in self.relations.items() if name not in self.properties_aside}
+        own = {folded(local_name(former)): name for name, term in relations.items() for former in term.formerly}
+        own |= {folded(local_name(name)): name for name in relations}
         return {
             general: own[folded(name)]
             for general, names in GENERAL_RELATIONS.items()
@@ -131,7 +185,7 @@ class Ontology:
 
     def events_of(self, role: str) -> list[str]:
         """The events in a role's domain."""
-        return list(filter(self.is_event, self.properties[role].domain))
+        return sorted(filter(self.is_event, self.properties[role].domain), key=self.classes_aside.__contains__)
 
     def range_of(self, name: str, subject: str | None = None) -> tuple[str, ...]:
         """A property's range, as the most specific class of its subject narrows it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import yaml
@@ -10,8 +11,8 @@ import yaml
 from obie.located import Located
 from obie.ontology.graph import NAMESPACE, namespace_of
 from obie.ontology.hierarchy import cycles
-from obie.ontology.model import Class, Ontology, Property
-from obie.ontology.sketch import EVENT_KEYS, RELATION_KEYS, TOP_KEYS, TRAITS, iri_in, term_fields
+from obie.ontology.model import Class, Ontology, Property, Scope
+from obie.ontology.sketch import DOMAIN_KEYS, EVENT_KEYS, RELATION_KEYS, TOP_KEYS, TRAITS, iri_in, term_fields
 from obie.ontology.vocabularies import EVENT, PREFIXES, is_public, kinds_of, spelled_out
 
 Outline = dict[str, Any]
@@ -40,7 +41,19 @@ def outline_in(root: Located) -> Outline:
     top = root.fields(TOP_KEYS)
     outline: Outline = {key: top[key].text() for key in ("name", "namespace")}
     outline |= {part: _terms_in(top[part], ClassFields) for part in ("classes", "events")}
-    return _given(outline | {"relations": _terms_in(top["relations"], PropertyFields)})
+    outline["relations"] = _terms_in(top["relations"], PropertyFields)
+    outline["domains"] = {name.text(): _domain_in(entry) for name, entry in top["domains"].entries()}
+    return _given(outline)
+
+
+def _domain_in(entry: Located) -> dict[str, list[str]]:
+    fields = term_fields(entry, DOMAIN_KEYS, short_for="classes")
+    return _given({key: [text for text, _ in value.texts()] for key, value in fields.items()})
+
+
+def domain_fields(scopes: Iterable[Scope]) -> dict[str, dict[str, list[str]]]:
+    keys = "topic", "classes", "relations"
+    return {scope.name: _given({key: list(getattr(scope, key)) for key in keys}) for scope in scopes}
 
 
 def _terms_in(section: Located, kind: type[ClassFields | PropertyFields]) -> dict[str, Any]:
@@ -62,11 +75,12 @@ def _terms_in(section: Located, kind: type[ClassFields | PropertyFields]) -> dic
     return terms
 
 
-def outline_of(ontology: Ontology) -> Outline:
+def outline_of(ontology: Ontology, namespace: str = "") -> Outline:
     """All of it, but for the last link of any cycle, which the YAML form does not allow."""
     terms: list[Class | Property] = [*ontology.classes.values(), *ontology.properties.values()]
     namespaces = Counter(namespace_of(term.iri) for term in terms if not is_public(term.iri))
-    namespace = next((iri for iri, _ in namespaces.most_common() if iri.endswith(("#", "/", ":"))), NAMESPACE)
+    usual = (iri for iri, _ in namespaces.most_common() if iri.endswith(("#", "/", ":")))
+    namespace = namespace or next(usual, NAMESPACE)
     closing = {(cycle[-2], cycle[-1]) for cycle in cycles(ontology.classes)}
 
     def wording(term: Class | Property) -> dict[str, Any]:
@@ -100,7 +114,7 @@ def outline_of(ontology: Ontology) -> Outline:
         fields = {"domain": list(link.domain), **range_fields(link, ontology), "is_a": list(link.parents)}
         fields |= {**wording(link), "inverse": link.inverse, **{trait: getattr(link, trait) for trait in TRAITS}}
         outline["relations"][name] = PropertyFields(_given(fields))
-    return _given(outline)
+    return _given(outline | {"domains": domain_fields(ontology.domains.values())})
 
 
 def sketch_text(ontology: Ontology, source: str) -> str:

@@ -12,11 +12,12 @@ from obie.faults import did_you_mean
 from obie.located import Located, read_yaml
 from obie.ontology.graph import NAMESPACE
 from obie.ontology.hierarchy import cycles, described
-from obie.ontology.model import Class, Ontology, Property
+from obie.ontology.model import Class, Ontology, Property, Scope
 from obie.ontology.slips import Suggester
 from obie.ontology.vocabularies import DATATYPES, EVENT, KIND_NAMES, PREFIXES, kind_of, local_name, spelled_out
 
-TOP_KEYS = ("name", "namespace", "classes", "events", "relations")
+TOP_KEYS = ("name", "namespace", "classes", "events", "relations", "domains")
+DOMAIN_KEYS = ("topic", "classes", "events", "relations")
 TRAITS = ("functional", "symmetric", "transitive")
 _FIRST_KEYS = ("is_a", "label", "synonyms", "definition")
 _CLASS_KEYS = (*_FIRST_KEYS, "examples", "part_of", "disjoint_with", "attributes")
@@ -37,7 +38,7 @@ def read_sketch(text: str, file: str) -> Ontology:
 def sketched(root: Located) -> Ontology:
     """As much as can be read. The faults are left in `root`."""
     sketch = _Sketch(root.fields(TOP_KEYS))
-    return Ontology(sketch.classes.values(), sketch.properties.values())
+    return Ontology(sketch.classes.values(), sketch.properties.values(), sketch.domains)
 
 
 class _Sketch:
@@ -62,6 +63,7 @@ class _Sketch:
         self.add_inverses()
         self.narrow_ranges()
         self.check_links()
+        self.domains = [self.scope(key, value) for key, value in top["domains"].entries()]
 
     def add_class(self, key: Located, value: Located, is_event: bool) -> None:
         name = key.text()
@@ -153,6 +155,19 @@ class _Sketch:
                 where.fault(f'There is no property "{name}".{did_you_mean(name, self.properties)}')
         for cycle in cycles(self.classes):
             self.places[cycle[0]].fault(f"{described(cycle)} Remove one is_a.")
+
+    def scope(self, key: Located, value: Located) -> Scope:
+        fields = term_fields(value, DOMAIN_KEYS, short_for="classes")
+        relations = fields["relations"].texts()
+        for name, where in relations:
+            if name not in self.properties:
+                where.fault(f'There is no property "{name}".{did_you_mean(name, self.properties)}')
+        return Scope(
+            key.text(),
+            self.known([*fields["classes"].texts(), *fields["events"].texts()]),
+            tuple(sorted(self.properties.keys() & dict(relations))),
+            _sorted_texts(fields["topic"]),
+        )
 
     def known(self, names: list[tuple[str, Located]], *, is_range: bool = False) -> tuple[str, ...]:
         found = set()

@@ -6,7 +6,7 @@ import json
 import shutil
 import tempfile
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,8 +15,9 @@ from obie.language.models import DEFAULT_ENCODER
 from obie.ontology import Ontology
 from obie.ontology.branches import take_branches
 from obie.ontology.formats import SUFFIXES
+from obie.ontology.inclusion import combined
 from obie.ontology.outline import sketch_text
-from obie.ontology.reading import Reading, survey, uncollected
+from obie.ontology.reading import Reading, check_depth, survey, uncollected
 from obie.ontology.sketch import read_sketch
 from obie.store.database import connect
 from obie.store.ontology_cache import keep_ontology
@@ -120,13 +121,15 @@ class Folder:
         return settings
 
 
-def create_folder(path: Path, ontology: Path, encoder: str, branches: Collection[str] = ()) -> Reading:
-    """The project appears whole or not at all. Returns the reading of the ontology's own file."""
+def create_folder(
+    path: Path, ontologies: Sequence[Path], encoder: str, branches: Collection[str] = ()
+) -> list[Reading]:
+    """The project appears whole or not at all. Returns the reading of each ontology's own file."""
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         what = "is a project already" if Folder(path).database.exists() else "exists and is not an empty folder"
         raise ObieError(Fault(str(path), f"This {what}. Choose another name."))
-    reading = survey(ontology)
-    suffix, content, held = _own_copy(reading, branches)
+    readings = list(map(survey, ontologies))
+    suffix, content, held = _own_copy(readings, branches)
     path.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path, prefix=".") as scratch:
         new = Folder(Path(scratch))
@@ -138,15 +141,19 @@ def create_folder(path: Path, ontology: Path, encoder: str, branches: Collection
         connect(new.database).close()
         for file in sorted(new.path.iterdir(), key=lambda file: file == new.database):
             shutil.move(file, path)
-    return reading
+    return readings
 
 
-def _own_copy(reading: Reading, branches: Collection[str]) -> tuple[str, bytes, Ontology]:
+def _own_copy(readings: Sequence[Reading], branches: Collection[str]) -> tuple[str, bytes, Ontology]:
     """The file as it came, where that is text and says all. Otherwise, all that it stands for in the YAML form."""
-    ontology, source = reading.usable(), reading.source
-    if source.format in SUFFIXES and not reading.imported and not branches:
+    ontology, source = readings[0].usable(), readings[0].source
+    if len(readings) == 1 and source.format in SUFFIXES and not readings[0].imported and not branches:
         usual, own = SUFFIXES[source.format], format_suffix(source.path)
         return own if own in usual else usual[0], source.content, ontology
     with uncollected():
-        text = sketch_text(take_branches(ontology, branches) if branches else ontology, source.path.name)
+        if len(readings) > 1:
+            ontology = combined((reading.source.path, reading.usable()) for reading in readings)
+            check_depth(ontology, str(readings[-1].source.path))
+        names = " and ".join(reading.source.path.name for reading in readings)
+        text = sketch_text(take_branches(ontology, branches) if branches else ontology, names)
         return ".yaml", text.encode(), read_sketch(text, "ontology.yaml")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from obie.faults import ObieError
 from obie.ontology import Class, Ontology, Property
+from obie.ontology.model import Scope
 from obie.ontology.reading import READING_VERSION, uncollected
 from obie.store.database import digest_of
 from obie.textfiles import replacing
@@ -20,15 +21,16 @@ if TYPE_CHECKING:
     from obie.store.folder import Folder
 
 LARGE = 200_000  # bytes; a smaller file is parsed in less time than the cache takes to open
-_Kept = tuple[str, list[Class], list[Property]]
+_Kept = tuple[str, list[Class], list[Property], list[Scope]]
 
 
 def cached_ontology(folder: Folder) -> Ontology | None:
     if folder.ontology.stat().st_size < LARGE:
         return None
     with suppress(OSError, ValueError), uncollected():  # Not cached, or damaged: either way it is read again.
-        digest, classes, properties = _codec().validate_json(_place(folder, folder.ontology.read_bytes()).read_bytes())
-        ontology = Ontology(classes, properties)
+        kept = _place(folder, folder.ontology.read_bytes()).read_bytes()
+        digest, classes, properties, domains = _codec().validate_json(kept)
+        ontology = Ontology(classes, properties, domains)
         ontology.digest = digest
         return ontology
     return None
@@ -39,7 +41,12 @@ def keep_ontology(folder: Folder, ontology: Ontology, content: bytes) -> None:
     if len(content) < LARGE:
         return
     place = _place(folder, content)
-    kept = ontology.digest, list(ontology.classes.values()), list(ontology.properties.values())
+    kept = (
+        ontology.digest,
+        list(ontology.classes.values()),
+        list(ontology.properties.values()),
+        list(ontology.domains.values()),
+    )
     with suppress(OSError, ObieError):  # The folder may be read-only, or the disk full.
         place.parent.mkdir(parents=True, exist_ok=True)
         for old in place.parent.glob("*.json"):
