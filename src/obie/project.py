@@ -70,7 +70,7 @@ class Project:
     def create(
         cls,
         folder: PathLike,
-        ontology: PathLike | None = None,
+        ontology: PathLike | Iterable[PathLike] | None = None,
         *,
         branches: str | Iterable[str] = (),
         encoder: str | None = None,
@@ -80,12 +80,13 @@ class Project:
     ) -> Self:
         """Makes a project with a copy of the ontology, or of its `branches`, or with the core ontology.
 
-        `on_report` is told what `check_ontology` would say of the ontology's file.
+        Several ontologies become its domains. `on_report` is told what `check_ontology` would say of each file.
         """
         tops = [branches] if isinstance(branches, str) else list(branches)
-        reading = create_folder(Path(folder), Path(ontology or CORE_ONTOLOGY), encoder_name(encoder), tops)
-        if on_report:
-            on_report(report_on(reading))
+        files = [ontology or CORE_ONTOLOGY] if isinstance(ontology, (str, os.PathLike)) else list(ontology or ())
+        for reading in create_folder(Path(folder), [*map(Path, files or [CORE_ONTOLOGY])], encoder_name(encoder), tops):
+            if on_report:
+                on_report(report_on(reading))
         return cls(folder, progress=progress, on_fault=on_fault)
 
     def close(self) -> None:

@@ -70,19 +70,22 @@ def demo(
 def init(
     project: ProjectFolder,
     ontology: Annotated[
-        Path | None, Option(metavar="FILE", help="YAML, OWL, SKOS, OBO, LinkML or a table. By default, the core one.")
+        list[Path] | None,
+        Option(metavar="FILE", help="YAML, OWL, SKOS, OBO, LinkML or a table; one for each domain. Default: the core."),
     ] = None,
     branch: Annotated[list[str] | None, Option(metavar="CLASS", help="Take only this class and those below.")] = None,
     encoder: Encoder = None,
 ) -> None:
     """Create a project."""
-    from obie.cli.outlines import show_findings
+    from obie.cli.outlines import domain_lines, show_findings
     from obie.cli.terminal import count, say
     from obie.project import Project
 
     with Project.create(project, ontology, branches=branch or (), encoder=encoder, on_report=show_findings) as created:
         classes, events = len(created.ontology.classes), len(created.ontology.events)
         say(f"Created {project}: {count(classes - events, 'class', 'classes')} and {count(events, 'event')}.")
+        for line in domain_lines(created.ontology):
+            say(line)
 
 
 @app.command()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,7 @@ _DONE = {
     "move": "Moved {}.",
     "merge": "Merged {} into {}.",
     "delete": "Deleted {}.",
+    "include": "Included the domain {}.",
 }
 
 
@@ -35,7 +36,8 @@ def show_ontology(ontology: Ontology, seeds: Sequence[tuple[str, str]], name: st
         classes = [ontology.classes[name]] if name else ontology.classes.values()
         properties = (ontology.roles(name) if name else ontology.properties).values()
         described = [{**_plain(term), "event": ontology.is_event(term.name)} for term in classes]
-        print(json.dumps({"classes": described, "properties": list(map(_plain, properties))}))
+        domains = {"domains": list(map(asdict, ontology.domains.values()))} if ontology.domains else {}
+        print(json.dumps({"classes": described, "properties": list(map(_plain, properties)), **domains}))
     elif name:
         _show_class(ontology, seeds, name)
     else:
@@ -78,6 +80,15 @@ def show_findings(report: Report) -> None:
         say(f"`obie ontology check {report.file}` lists all of this.")
 
 
+def domain_lines(ontology: Ontology) -> Iterator[str]:
+    for name in ontology.domains:
+        own = [term for term, domains in ontology.class_domains.items() if name in domains]
+        shared = [term for term in own if len(ontology.class_domains[term]) > 1]
+        apart = [term for term in (*own, *ontology.properties) if term.startswith(f"{name}:")]
+        lists = (f"; {how} {', '.join(terms)}" for how, terms in (("shares", shared), ("has its own", apart)) if terms)
+        yield f"Domain {name}: {count(len(own), 'class', 'classes')}{''.join(lists)}."
+
+
 def show_edit(edit: Edit) -> None:
     say(_DONE[edit.action].format(edit.term, edit.heir))
     if edit.action == "delete" and edit.heir:
@@ -111,6 +122,7 @@ def _show_tree(ontology: Ontology) -> None:
     for term in ontology.properties.values():
         ends = f"{' or '.join(term.domain) or 'anything'} → {_range(term, term.range)}"
         tree.append_text(_line(term.name, ends, "cyan")).append("\n")
+    tree.append("".join(f"\n{printable(line)}" for line in domain_lines(ontology)) + "\n" * bool(ontology.domains))
     if out.is_terminal and len(shown) < _MOST_STYLED:
         out.print(tree, soft_wrap=True, end="")
     else:
@@ -125,6 +137,7 @@ def _show_class(ontology: Ontology, seeds: Sequence[tuple[str, str]], name: str)
         "definition": [term.definition] * bool(term.definition),
         "synonyms": term.synonyms,
         "formerly": term.formerly,
+        "domains": sorted(ontology.class_domains[name]),
         "is a": [other for other in ontology.lineage(name) if other != name],
         "subclasses": ontology.children[name],
         "part of": term.part_of,

@@ -131,6 +131,8 @@ def show_explanation(explanation: Explanation) -> None:
     ]
     if span:
         out.print(f'"{printable(span.text)}" at {span.start}-{span.end}', style="bold")
+    if explanation.found.domains:
+        out.print(f"Domains: {printable(', '.join(explanation.found.domains))}")
     if not rows:
         out.print("No fact was found here.")
     by_sentence: dict[Span, list[Row]] = {}

@@ -201,6 +201,13 @@ class Beliefs:
     anything: Floats  # for each candidate
     labels: Floats  # [candidates, labels], given that it is something
 
+    def among(self, allowed: Sequence[bool]) -> Beliefs:
+        """To have a label that is not allowed is to be nothing."""
+        if all(allowed):
+            return self
+        share = (kept := self.labels * np.array(allowed)).sum(axis=1)
+        return Beliefs(self.anything * share, kept / np.maximum(share, 1e-9)[:, None])
+
 
 @dataclass(frozen=True, slots=True)
 class Judge:

@@ -14,6 +14,7 @@ from obie.domain.committee import Committee
 from obie.domain.implications import Implication
 from obie.domain.judges import Judge
 from obie.domain.lexicon import Lexicon
+from obie.domain.linear import Linear
 from obie.domain.network import Floats, Network, Scaler
 from obie.domain.rules import Rule
 from obie.domain.verdicts import Ruling, Verdict
@@ -55,6 +56,7 @@ class Learned:
     edges: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by kind of span: how labels open and close
     missing: tuple[str, ...] = ()  # what the labels name and the ontology lacks
     relation_reach: int = 0  # how many sentences may part a relation's ends
+    second_look: Mapping[str, Linear] = field(default_factory=dict)  # at fillers, where there were enough to teach it
 
     @cached_property
     def aliases_by_name(self) -> dict[Words, list[Words]]:
@@ -82,7 +84,7 @@ class Taught:
     relevance: Mapping[str, float] = field(default_factory=dict)  # by cue: its weight for wanting an incident
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Domain:
     ontology: Ontology
     lexicon: Lexicon

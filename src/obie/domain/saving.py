@@ -13,10 +13,11 @@ import numpy as np
 from obie.domain.committee import Committee, Tally
 from obie.domain.judges import Finding, Judge, Sheet, Weights
 from obie.domain.learned import InducedRule
+from obie.domain.linear import Linear
 from obie.domain.network import Inputs, Network, Scaler
 
 T = TypeVar("T")
-_PARTS = (Committee, Tally, Network, Scaler, InducedRule, Judge, Finding, Weights, Sheet, Inputs)
+_PARTS = (Committee, Tally, Network, Scaler, InducedRule, Judge, Finding, Weights, Sheet, Inputs, Linear)
 
 
 def dump(record: object) -> bytes:

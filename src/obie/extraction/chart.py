@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from obie.annotations import Argument, Event, Evidence, Mention, Relation, Span
-from obie.domain.learned import Domain
+from obie.domain.learned import MENTION, RELATION, TRIGGER, Domain
+from obie.domain.narrowing import aside_in
 from obie.domain.verdicts import Verdict
 from obie.extraction.features import Features, make_table
 from obie.extraction.general.reading import GeneralReading
@@ -42,6 +43,7 @@ class Chart:
         self.names = general.names
         self.name_at = {token: name for name in self.names for token in range(*name.tokens)}.get
         self.descriptions: dict[int, str] = {}  # by head: the class of a noun, where only names are mentions of it
+        self.doubtful: list[Proposal] = []  # mentions that fall short, unless a relation speaks for them
         self.extents: dict[Tokens, Tokens] = {}  # the whole phrase of each mention
         self.referring: dict[Tokens, Proposal] = {}  # the phrases in a chain that are no typed mentions
         self.referents: dict[int, Proposal] = {}  # by the head of such a phrase: the typed mention that it stands for
@@ -103,8 +105,8 @@ class Chart:
 
     def add_mention(self, new: Proposal, *, may_overlap: bool = False, overrules: bool = False) -> Tokens:
         """Adds a mention, or refines the one with its head. Returns the tokens of the one that now stands for it."""
-        if new.type is None:
-            self.mentions.setdefault(new.tokens, new)
+        if new.type is None or self._is_aside(MENTION, new, new.tokens):
+            self.mentions.setdefault(new.tokens, replace(new, type=None))
             return new.tokens
         head = self.parse.head_of(new.tokens)
         old = self.mentions.get(new.tokens) or (None if may_overlap else self.mention_at(head))
@@ -132,6 +134,8 @@ class Chart:
 
     def add_trigger(self, new: Proposal) -> Tokens | None:
         """Returns the trigger's tokens, or None if they stay a surer trigger of an unrelated event."""
+        if self._is_aside(TRIGGER, new, new.tokens):
+            return None
         old = next(filter(None, map(self.trigger_at, range(*new.tokens))), None)
         kept = self._joined(old, new) if old else new
         self.triggers[kept.tokens] = kept
@@ -157,6 +161,8 @@ class Chart:
     def add_relation(self, relation: Proposal, subject: Tokens, object_: Tokens) -> None:
         """The proposal's tokens are the words that state the relation."""
         key = relation.type or "", subject, object_
+        if self._is_aside(RELATION, relation, (*subject, *object_)):
+            return
         if subject != object_ and (
             key not in self.relations or relation.confidence > self.relations[key][0].confidence
         ):
@@ -187,6 +193,15 @@ class Chart:
         return Evidence(
             first if first is last else Span(first.start, last.end, self.analysis.text[first.start : last.end]), origin
         )
+
+    def _is_aside(self, task: str, new: Proposal, run: tuple[int, ...]) -> bool:
+        """Only an answer gives a term of a domain that the document does not fit."""
+        if new.type not in aside_in(task, self.ontology):
+            return False
+        if (verdict := self.verdicts.get((task, run))) and verdict.label == new.type:
+            return False
+        self.note(new.tokens, f"{new.type} ({new.origin}) is passed over for the document's topic.")
+        return True
 
     def _joined(self, old: Proposal, new: Proposal) -> Proposal:
         """The more specific of two relatives, or the surer of two rivals."""

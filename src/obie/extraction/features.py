@@ -106,7 +106,7 @@ class Features:
                 f"top={top is not None and parse.lemmas[top]} {parse.deps[head]} {parse.deps[other_head]}",
                 f"deps={parse.deps[head]} {parse.deps[other_head]} {kinds}",
                 f"often={min(counts[parse.term(one)], 4)} {min(counts[parse.term(other)], 4)} {kinds}",
-                f"first={parse.sentence_of(head) == 0} {parse.sentence_of(other_head) == 0} {one == ordered[0]} {kinds}",
+                f"first={[parse.sentence_of(t) == 0 for t in (head, other_head)]} {one == ordered[0]} {kinds}",
                 *(f"on path={side} {parse.lemmas[token]}" for side, line in enumerate(path) for token in line),
                 *(
                     f"beside={side} {parse.lowers[t]} {kinds}"

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
+from scipy.spatial.distance import squareform
 
 from obie.annotations import Filler, Template
-from obie.domain.learned import FILLER, FILLER_INCIDENT, INCIDENT, Words
+from obie.domain.learned import FILLER, FILLER_INCIDENT, INCIDENT, SAME, Words
 from obie.domain.network import Floats
 from obie.extraction.candidates import (
     TERM,
@@ -20,6 +22,8 @@ from obie.extraction.candidates import (
     section_candidates,
 )
 from obie.extraction.chart import Chart
+from obie.extraction.features import Features
+from obie.extraction.slots import FAINTEST, SHARING, SURENESS, TYPING, Slots, grouped
 from obie.extraction.spans import judge, learned_origin
 from obie.extraction.variants import acronym_of, name_words, shortens
 from obie.language.analysis import Analysis
@@ -27,6 +31,7 @@ from obie.language.parse import Tokens
 from obie.language.phrases import equivalents
 from obie.language.realis import is_denied, stance_of
 
+MOST_FILLERS = 300  # of a section
 _SURE_OF_TYPE = 0.75  # A sentence's incident differs from its document's main one only above this.
 
 
@@ -37,24 +42,32 @@ class Choice:
     confidence: float
     others: list[int]  # the rows that name the same thing
 
+    def places(self, spans: Sequence[Tokens]) -> list[Tokens]:
+        return [spans[row] for row in (self.row, *self.others)]
+
 
 def learned_reports(chart: Chart) -> list[Template]:
-    """For each sentence that holds fillers, a template with those. They are merged into incidents later."""
+    """A template for each incident or, where the labels were too few to teach that, for each sentence with fillers."""
     committees = chart.domain.learned.committees
     incidents, overall = committees.get(INCIDENT), None
     if incidents and chart.features:
         overall = incidents.decide(section_candidates(chart.features, incidents.labels))[0]
         if chart.watched:
             chart.note(chart.watched, f"the incident classifier gives its report {1 - overall[0]:.2f}.")
-    if FILLER in committees:
-        spans, beliefs = _judged(chart, 0.5 if overall is None else float(1 - overall[0]))
-        if beliefs[:, 1:].max(initial=0) >= committees[FILLER].threshold:
-            return list(_reports(chart, spans, beliefs, overall))
+    if FILLER in committees and (reports := list(_reports(chart, overall))):
+        return reports
     # Only labels that hold documents with no incident can teach that a document has one.
     if incidents and overall is not None and incidents.examples[0] and (confidence := float(overall[1:].max())) >= 0.5:
         type_ = incidents.labels[1 + int(overall[1:].argmax())]
         return [Template(type_, (), confidence, chart.evidence("incident classifier", 0))]
     return []
+
+
+def slots_of(
+    features: Features, places: Sequence[Sequence[Tokens]], choices: Sequence[Choice], types: Floats, labels: int
+) -> Slots:
+    roles = np.eye(labels, dtype=np.float32)[[choice.label for choice in choices], 1:]
+    return Slots(features, places, roles, np.array([choice.confidence for choice in choices], np.float32), types)
 
 
 def choose_fillers(
@@ -108,43 +121,67 @@ def _judged(chart: Chart, relevance: float) -> tuple[list[Tokens], Floats]:
     return spans, judge(chart, FILLER, filler_candidates(chart.features, spans, committee.labels, relevance), spans)
 
 
-def _reports(chart: Chart, spans: Sequence[Tokens], beliefs: Floats, overall: Floats | None) -> Iterator[Template]:
-    learned, ontology = chart.domain.learned, chart.ontology
-    committee = learned.committees[FILLER]
-    by_sentence: dict[int, list[Choice]] = defaultdict(list)
-    for choice in choose_fillers(chart.analysis, spans, beliefs, committee.threshold, learned.aliases_by_name):
-        by_sentence[chart.parse.sentence_of(spans[choice.row][0])].append(choice)
-    types = _incident_types(chart, {at: [spans[c.row] for c in group] for at, group in by_sentence.items()}, overall)
-    for sentence, choices in sorted(by_sentence.items()):
+def _reports(chart: Chart, overall: Floats | None) -> Iterator[Template]:
+    learned, relevance = chart.domain.learned, 0.5 if overall is None else float(1 - overall[0])
+    committee, typing, (spans, beliefs) = (
+        learned.committees[FILLER],
+        learned.committees.get(FILLER_INCIDENT),
+        _judged(chart, relevance),
+    )
+    least = min(FAINTEST, committee.threshold)
+    if not (choices := choose_fillers(chart.analysis, spans, beliefs, least, learned.aliases_by_name)[:MOST_FILLERS]):
+        return
+    assert chart.features
+    places, types = [choice.places(spans) for choice in choices], np.ones((len(choices), 1), np.float32)
+    if typing:
+        types = typing.decide(accepted_candidates(chart.features.fillers([own[0] for own in places]), typing.labels))[
+            :, 1:
+        ]
+    slots = slots_of(chart.features, places, choices, types, len(committee.labels))
+    if second := learned.second_look:
+        chances = second[SURENESS].chances(slots.sureness_measures(relevance))[:, 1]
+        types = second[TYPING].chances(*slots.typing_measures()) if TYPING in second else types
+        slots = replace(slots, chances=chances, types=types)
+        for own, chance in zip(places, chances, strict=True):
+            chart.note(own[0], f"beside the document's other fillers, it gets {chance:.2f}.")
+    names = learned.committees[INCIDENT].labels[1:] if INCIDENT in learned.committees else ()
+    for group in _groups(chart, slots, np.flatnonzero(slots.chances >= committee.threshold).tolist()):
+        shares = slots.chances[group] @ slots.types[group] / slots.chances[group].sum()
+        if SHARING not in second and overall is not None and shares.max() < _SURE_OF_TYPE:
+            shares = (slots.types.mean(axis=0) + overall[1:] / max(overall[1:].sum(), 1e-6)) / 2
         by_type: dict[str, list[Filler]] = defaultdict(list)
-        for choice in choices:
-            filler = _filler(chart, [spans[row] for row in (choice.row, *choice.others)], choice)
-            possible = (*types[sentence], *ontology.events_of(filler.role))
-            by_type[next(name for name in possible if filler.role in ontology.roles(name))].append(filler)
+        for number in group:
+            role = committee.labels[choices[number].label]
+            possible = (
+                *(names[n] for n in np.argsort(-shares, kind="stable")[: len(names)]),
+                *chart.ontology.events_of(role),
+            )
+            # A filler in a template of the wrong type is only partly right.
+            filler = _filler(chart, places[number], role, float(slots.chances[number] * shares.max() ** 0.25))
+            by_type[next(name for name in possible if role in chart.ontology.roles(name))].append(filler)
         for name, fillers in by_type.items():
-            yield Template(name, tuple(fillers), fillers[0].confidence, fillers[0].evidence)
+            surest = max(fillers, key=lambda filler: filler.confidence)
+            yield Template(name, tuple(fillers), float((surest.confidence * shares.max()) ** 0.75), surest.evidence)
 
 
-def _filler(chart: Chart, spans: Sequence[Tokens], choice: Choice) -> Filler:
-    role = chart.domain.learned.committees[FILLER].labels[choice.label]
+def _groups(chart: Chart, slots: Slots, kept: list[int]) -> list[list[int]]:
+    model, pairs = chart.domain.learned.second_look.get(SHARING), list(combinations(kept, 2))
+    if not model or not pairs:
+        sentences = [chart.parse.sentence_of(slots.places[number][0][0]) for number in kept]
+        return [[n for n, own in zip(kept, sentences, strict=True) if own == at] for at in sorted(set(sentences))]
+    together = squareform(model.chances(slots.sharing_measures(pairs))[:, 1])
+    for (task, run), verdict in chart.verdicts.items():
+        ends = [[n for n, own in enumerate(kept) if end in slots.places[own]] for end in (run[:2], run[2:])]
+        if task == SAME and not verdict.label:
+            together[np.ix_(*ends)] = together[np.ix_(*ends[::-1])] = -1e6
+    return [[kept[number] for number in group] for group in grouped(together, slots.chances[kept])]
+
+
+def _filler(chart: Chart, spans: Sequence[Tokens], role: str, confidence: float) -> Filler:
     names = dict.fromkeys(" ".join(chart.analysis.span(tokens).text.split()) for tokens in spans)
-    evidence = chart.evidence(learned_origin(chart, FILLER, spans[0], role), spans[0][0])
-    return Filler(role, tuple(names), chart.analysis.span(spans[0]), choice.confidence, evidence)
-
-
-def _incident_types(
-    chart: Chart, fillers: Mapping[int, Sequence[Tokens]], overall: Floats | None
-) -> dict[int, list[str]]:
-    """For each sentence, the types that its incident may have, the likeliest first."""
-    committee = chart.domain.learned.committees.get(FILLER_INCIDENT)
-    if not committee or not chart.features or not fillers or overall is None:
-        return {sentence: [] for sentence in fillers}
-    spans = [span for group in fillers.values() for span in group]
-    each = committee.decide(accepted_candidates(chart.features.fillers(spans), committee.labels))[:, 1:]
-    own = [part.mean(axis=0) for part in np.split(each, np.cumsum([len(group) for group in fillers.values()])[:-1])]
-    main = each.mean(axis=0) + overall[1:] / max(overall[1:].sum(), 1e-6)
-    rankings = (np.argsort(-(beliefs if beliefs.max() >= _SURE_OF_TYPE else main), kind="stable") for beliefs in own)
-    return {
-        sentence: [committee.labels[1 + n] for n in ranking]
-        for sentence, ranking in zip(fillers, rankings, strict=True)
-    }
+    evidence, valued = chart.evidence(learned_origin(chart, FILLER, spans[0], role), spans[0][0]), None
+    if chart.ontology.properties[role].datatype:
+        valued = chart.general.values.get(chart.parse.head_of(spans[0]))
+    return Filler(
+        role, tuple(names), chart.analysis.span(spans[0]), confidence, evidence, valued.value if valued else None
+    )

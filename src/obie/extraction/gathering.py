@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from obie.annotations import Annotations, Document, Event, Mention, Relation, Span, Template, Time
 from obie.domain.learned import TIME, Domain
+from obie.extraction.answers import ORIGIN
 from obie.extraction.chains import Chains
 from obie.extraction.chart import Chart
 from obie.extraction.entities import find_entities, join_terms, locate
 from obie.extraction.incidents import Incidents, has_learned_templates
 from obie.extraction.relevance import relevant
 from obie.extraction.reports import circumstances, event_reports, filler_report
+from obie.extraction.slots import SHARING
 from obie.extraction.spans import decide_spans, without_overlaps
 from obie.extraction.summaries import summarise
 from obie.extraction.topics import topic_starts
@@ -71,8 +73,9 @@ class Gathered:
             (event for event in found.events if event.trigger in self.circumstances),
             self.domain.threshold or 0,
         )
+        is_grouped = SHARING in self.domain.learned.second_look
         reports = [
-            *(filler_report(report, found) for report in self.reports),
+            *(filler_report(report, found, is_grouped and report.evidence.origin != ORIGIN) for report in self.reports),
             *event_reports(events, self.circumstances, found),
         ]
         merged = (incident.template for incident in Incidents(found, self.topics, self.domain).of(reports))

@@ -27,6 +27,7 @@ from obie.extraction.inference import infer
 from obie.extraction.mentions import find_mentions
 from obie.extraction.refinement import refine_mentions
 from obie.extraction.relations import find_relations
+from obie.extraction.routing import route
 from obie.extraction.spans import decide_spans
 from obie.extraction.taught import TaughtReading
 from obie.extraction.triggers import find_triggers
@@ -39,6 +40,7 @@ MOST_ROUNDS = 3  # of relations and roles refining mentions, and those refining 
 def extract(
     document: Document, analyses: Iterable[Analysis], domain: Domain, *, watch: Watch | None = None
 ) -> Annotations:
+    analyses, domain, chosen = route(analyses, domain, watch)
     gathered, dateline = Gathered(document, domain), find_dateline(document.text)
     dated = replace(document, date=document.date or (dateline.date if dateline else None))
     for analysis in analyses:
@@ -47,7 +49,7 @@ def extract(
             gathered.add(*_read(general, domain, gathered.chains, watch))
     found = gathered.annotations()
     found = infer(replace(found, templates=gathered.templates(found)), domain.implications, domain.ontology)
-    return replace(found, contradictions=tuple(find_contradictions(found, domain.ontology)))
+    return replace(found, domains=chosen, contradictions=tuple(find_contradictions(found, domain.ontology)))
 
 
 def start_chart(
@@ -101,6 +103,7 @@ def _read(general: GeneralReading, domain: Domain, chains: Chains, watch: Watch 
     reports = learned_reports(chart)
     if taught and FILLER in judges:
         reports += taught.reports(chart)
+    reports = [report for report in reports if report.type not in domain.ontology.classes_aside]
     add_actions(chart)
     hold_links(chart)
     note_traits(chart, chains)

@@ -2,41 +2,58 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import product
 
-from obie.domain.learned import RELATION
+from obie.domain.committee import Committee
+from obie.domain.learned import MENTION, RELATION
 from obie.extraction.candidates import relation_candidates, relation_pairs
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.constraints import Constraint, best_fit, enter
-from obie.extraction.spans import judge, most_specific
+from obie.extraction.spans import judge, most_specific, without_overlaps
 from obie.extraction.triggers import trigger_words
 from obie.language.clauses import IDENTITY, OBJECT, POSSESSOR, SUBJECT, Clause
 from obie.language.parse import Tokens
 
+_END_TO_END = 0.8  # F1, and so the best threshold, is lower with found ends than with labelled ones.
 _WORDING = 0.85  # what is left of a trigger word's confidence once both ends are guessed from its clause
 
 
 def find_relations(chart: Chart) -> None:
     committee = chart.domain.learned.committees.get(RELATION)
-    if committee and chart.features:
-        mentions = [(tokens, mention.type) for tokens, mention in chart.mentions.items() if mention.type]
-        pairs = relation_pairs(
-            chart.parse, mentions, chart.domain.learned.relation_reach, committee.labels, chart.ontology
-        )
-        candidates = relation_candidates(chart.features, pairs, committee.labels, chart.ontology)
-        wholes = [(min(one[0], other[0])[0], max(one[0], other[0])[1]) for one, other in pairs]
-        for ((subject, _), (object_, _)), beliefs in zip(
-            pairs, judge(chart, RELATION, candidates, wholes), strict=True
-        ):
-            if best := most_specific(beliefs, committee, chart.ontology):
-                # The classifier learned from labelled ends. Two found ones tend to be right or wrong together.
-                confidence = best[1] * (chart.mentions[subject].confidence * chart.mentions[object_].confidence) ** 0.5
-                found = Proposal(stating(chart, subject, object_), best[0], confidence, "relation classifier")
-                chart.add_relation(found, subject, object_)
+    if committee:
+        _classified(chart, committee)
     for tokens, entry in trigger_words(chart):
         is_taught = RELATION in chart.domain.taught.judges or (committee and entry.meaning in committee.well_taught)
         if entry.meaning in chart.ontology.relations and (entry.source == "seed" or not is_taught):
             _stated(chart, Proposal(tokens, entry.meaning, entry.confidence * _WORDING, str(entry)))
+
+
+def _classified(chart: Chart, committee: Committee) -> None:
+    assert chart.features
+    doubtful = without_overlaps(sorted(chart.doubtful, key=lambda proposal: -proposal.confidence))
+    ends = {
+        p.tokens: p
+        for p in doubtful
+        if not any(map(chart.mention_at, range(*p.tokens))) and (MENTION, p.tokens) not in chart.verdicts
+    }
+    ends |= {tokens: mention for tokens, mention in chart.mentions.items() if mention.type}
+    typed = [(tokens, end.type or "") for tokens, end in ends.items()]
+    pairs = relation_pairs(chart.parse, typed, chart.domain.learned.relation_reach, committee.labels, chart.ontology)
+    candidates = relation_candidates(chart.features, pairs, committee.labels, chart.ontology)
+    wholes = [(min(one[0], other[0])[0], max(one[0], other[0])[1]) for one, other in pairs]
+    for ((subject, _), (object_, _)), beliefs in zip(pairs, judge(chart, RELATION, candidates, wholes), strict=True):
+        if best := most_specific(beliefs, committee, chart.ontology):
+            # The classifier learned from labelled ends. Two found ones tend to be right or wrong together.
+            confidence = best[1] * (ends[subject].confidence * ends[object_].confidence) ** 0.5
+            if confidence >= _END_TO_END * committee.threshold:
+                for end in (end for end in (subject, object_) if not chart.mention_at(end[0])):
+                    chart.add_mention(replace(ends[end], confidence=max(ends[end].confidence, confidence)))
+                chart.add_relation(
+                    Proposal(stating(chart, subject, object_), best[0], confidence, "relation classifier"),
+                    subject,
+                    object_,
+                )
 
 
 def stating(chart: Chart, subject: Tokens, object_: Tokens) -> Tokens:

@@ -53,13 +53,13 @@ def event_reports(
         yield Report(template, (event.trigger,), days, frozenset(f.place for f in fillers if f.place), is_new)
 
 
-def filler_report(template: Template, found: Annotations) -> Report:
-    """For a template that a classifier or an answer gave, whose fillers are bare spans."""
+def filler_report(template: Template, found: Annotations, is_whole: bool) -> Report:
+    """For a template that a classifier or an answer gave, whose fillers are bare spans. A whole one joins no other."""
     anchors = tuple(filler.span for filler in template.fillers) or (template.evidence.sentence,)
     fillers = tuple(
         replace(f, names=tuple(dict.fromkeys((*f.names, *_names_at(f.span, found))))) for f in template.fillers
     )
-    return Report(replace(template, fillers=fillers), anchors)
+    return Report(replace(template, fillers=fillers), anchors, is_new=is_whole)
 
 
 def filler_of(role: str, mention: Mention, confidence: float, evidence: Evidence, found: Annotations) -> Filler | None:

@@ -18,7 +18,7 @@ def wholes_of(event: str, ontology: Ontology) -> set[str]:
         whole
         for own in ontology.ancestors(event)
         for whole in ontology.classes[own].part_of
-        if ontology.is_event(whole)
+        if ontology.is_event(whole) and whole not in ontology.classes_aside
     }
 
 
@@ -47,7 +47,7 @@ def implied_events(type_: str, candidates: Sequence[str], ontology: Ontology) ->
 
 def refined(report: Report, types: Mapping[Span, str], ontology: Ontology) -> Report:
     """An attack whose weapon is a bomb is a bombing."""
-    below = sorted(ontology.descendants(report.template.type) - {report.template.type})
+    below = sorted(ontology.descendants(report.template.type) - {report.template.type} - ontology.classes_aside)
     fillers = (types[filler.span] for filler in report.template.fillers if filler.span in types and below)
     implied = {event for type_ in fillers for event in implied_events(type_, below, ontology)}
     general = [event for event in implied if implied.isdisjoint(ontology.ancestors(event) - {event})]

@@ -18,6 +18,7 @@ from obie.language.parse import Tokens
 from obie.ontology import Ontology
 
 _LOWEST_CONFIDENCE = 0.5  # of a proposal that no committee has judged
+_DOUBTFUL = 0.1
 
 Decide = Callable[[Chart, str, Sequence[Proposal]], list[Proposal]]
 
@@ -40,6 +41,11 @@ def decide_spans(chart: Chart, kind: str, proposals: Sequence[Proposal] = ()) ->
             best = most_specific(beliefs[tokens], committee, chart.ontology)
             if best and is_shaped and seeded.isdisjoint(range(*tokens)):
                 accepted.append(Proposal(tokens, *best, learned_origin(chart, kind, tokens, best[0])))
+            elif kind == MENTION and is_shaped and (chance := float(beliefs[tokens][1:].max())) >= _DOUBTFUL:
+                label = committee.labels[1 + int(beliefs[tokens][1:].argmax())]
+                chart.doubtful.append(
+                    Proposal(tokens, label, chance, "mention classifier, and a relation that it is in")
+                )
     return sorted(accepted, key=lambda p: (-p.confidence, p.tokens[0] - p.tokens[1], p.tokens, p.type or ""))
 
 

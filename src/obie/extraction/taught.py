@@ -11,6 +11,7 @@ import numpy as np
 from obie.annotations import Filler, Template
 from obie.domain.judges import Beliefs, Sheet, best_apart, feature_code
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER, Taught
+from obie.domain.narrowing import aside_in
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.features import Features, make_table, places_of
 from obie.extraction.filler_sheets import event_near, filler_sheet
@@ -107,7 +108,7 @@ class TaughtReading:
 
     def _believe(self, chart: Chart, task: str, sheet: Sheet) -> Beliefs:
         judge = self.taught.judges[task]
-        beliefs = judge.believe(sheet)
+        beliefs = judge.believe(sheet).among([label not in aside_in(task, chart.ontology) for label in judge.labels])
         for row, run in enumerate(sheet.runs.tolist() if chart.watched else ()):
             tokens, best = (min(run), max(run)), int(beliefs.labels[row].argmax())
             if tokens == chart.watched or (chart.watches(tokens) and beliefs.anything[row] > 0.1):

@@ -113,7 +113,7 @@ def _owners(parse: Parse, noun: int) -> list[Link]:
 
 def _adjective_clause(parse: Parse, adjective: int) -> Clause:
     """ "He is dead", "he was found dead", "they left him dead" and "the dead man" have one subject."""
-    first = _first_conjunct(parse, adjective)
+    first = first_conjunct(parse, adjective)
     governor, subjects = parse.heads[first], dependents(parse, adjective, *_SURFACE_SUBJECTS)
     links = list(_prepositions(parse, adjective))
     if parse.deps[first] == "amod":
@@ -127,7 +127,7 @@ def _adjective_clause(parse: Parse, adjective: int) -> Clause:
     )
 
 
-def _first_conjunct(parse: Parse, token: int) -> int:
+def first_conjunct(parse: Parse, token: int) -> int:
     while parse.deps[token] == "conj" and parse.heads[token] != token:
         token = parse.heads[token]
     return token
@@ -138,7 +138,7 @@ def _is_passive(parse: Parse, verb: int) -> bool:
         return True
     if parse.tags[verb] != "VBN" or dependents(parse, verb, "aux", "dobj", "nsubj"):
         return False
-    first = _first_conjunct(parse, verb)
+    first = first_conjunct(parse, verb)
     return _is_passive(parse, first) if first != verb else parse.deps[verb] != "ROOT"
 
 
@@ -196,7 +196,7 @@ def _loose_prepositions(parse: Parse, neighbours: list[int]) -> list[Link]:
 
 
 def _antecedent(parse: Parse, verb: int, token: int) -> int:
-    first = _first_conjunct(parse, verb)
+    first = first_conjunct(parse, verb)
     is_relative = parse.deps[first] == "relcl" and parse.lowers[token] in _RELATIVE_PRONOUNS
     return parse.heads[first] if is_relative and parse.pos[parse.heads[first]] in (*NOUNS, "PRON", "NUM") else token
 

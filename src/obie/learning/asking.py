@@ -19,6 +19,7 @@ from obie.learning.worth import Flags, doubts, worth
 _SHARES = {MENTION: 1.0, TRIGGER: 12.0, FILLER: 1.0, RELATION: 0.12}
 _RANDOM_INTERVAL, _RULE_INTERVAL = 15, 60  # questions of one task
 _WORTH_ASKING, _LEAST_WORTH = 0.1, 0.001
+_OPTIMISM = 2.7
 _PAIRING_INTERVAL = 25  # answers about mentions
 
 
@@ -40,6 +41,9 @@ class Asker:
         ends = [ontology.properties[name] for name in study.pool.labels.get(RELATION, ())]
         if all(ontology.kinds(name) for term in ends for name in (*term.domain, *term.range)):
             self.shares[RELATION] = 1.5
+        # The same names are seldom missed, so the search for misses is for the other classes.
+        unnamed = [not ontology.kinds(label) for label in study.pool.labels.get(MENTION, ())]
+        self.optimism = {MENTION: _OPTIMISM ** (sum(unnamed) / max(len(unnamed), 1)), FILLER: _OPTIMISM}
         self.paired_at: int | None = None
 
     def next(self) -> Question | None:
@@ -82,7 +86,9 @@ class Asker:
         if is_drawn:
             values = np.random.default_rng(number).random(len(sheet), np.float32) * is_likely
         else:
-            values = worth(task, sheet, doubts(task, sheet, beliefs, wanted, seen) * is_open, seen)
+            values = worth(
+                task, sheet, doubts(task, sheet, beliefs, wanted, seen, self.optimism.get(task, 1)) * is_open, seen
+            )
         for row in np.argsort(-values)[: len(passed) + 1].tolist():
             question = self._question(task, row, beliefs, is_drawn)
             if values[row] > _LEAST_WORTH and (task, question.document.id, *question.spans[0]) not in passed:

@@ -15,7 +15,7 @@ from obie.annotations import Document
 from obie.documents.labels import EventLabel, Labels, MentionLabel, SpanLabel
 from obie.domain.learned import MENTION, PARTICIPANT, TIME, TRIGGER
 from obie.domain.network import Scaler
-from obie.extraction.candidates import Typed
+from obie.extraction.candidates import Typed, known_terms
 from obie.extraction.events import UNTYPED
 from obie.extraction.features import Features, make_table, table_size
 from obie.extraction.variants import name_words
@@ -108,6 +108,17 @@ class Course:
     lessons: Sequence[Lesson]
     table: NDArray[np.int8]
     scaler: Scaler
+
+
+def terms_of_others(
+    lessons: Sequence[Lesson], labelled: Iterable[Iterable[Tokens]]
+) -> Callable[[Lesson], Iterator[Tokens]]:
+    """Gives the places in a lesson of the terms that are labelled elsewhere, as a new document would find them."""
+    units = defaultdict(set)
+    for lesson, spans in zip(lessons, labelled, strict=True):
+        for tokens in spans:
+            units[lesson.parse.term(tokens)].add(int(lesson.units[tokens[0]]))
+    return lambda own: (t for t in known_terms(own.parse, units) if units[own.parse.term(t)] - {own.units[t[0]]})
 
 
 def unencoded_lessons(documents: Sequence[Labels], analyse: Analyse, progress: Progress) -> Iterator[Lesson]:

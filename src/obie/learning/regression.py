@@ -127,13 +127,13 @@ def _design(
     return dense, sparse.csr_array(features[:, columns] * word_scales), view_scales, word_scales, columns
 
 
-def minimum(loss: Callable[[Array], tuple[float, Array]], size: int) -> Floats:
+def minimum(loss: Callable[[Array], tuple[float, Array]], size: int, steps: int = 25) -> Floats:
     def penalised(flat: Array) -> tuple[float, Array]:
         value, slope = loss(flat)
         return value + float(flat @ flat) / 2, slope + flat
 
     point = (
-        minimize(penalised, np.zeros(size), jac=True, method="L-BFGS-B", options={"maxiter": 25}).x
+        minimize(penalised, np.zeros(size), jac=True, method="L-BFGS-B", options={"maxiter": steps}).x
         if size
         else np.zeros(0)
     )

@@ -11,12 +11,12 @@ import numpy as np
 from obie.domain.committee import Committee
 from obie.domain.learned import MENTION
 from obie.domain.network import Floats, Inputs, Network
-from obie.extraction.candidates import Typed, edges_of, known_terms, phrases, span_candidates
+from obie.extraction.candidates import Typed, edges_of, phrases, span_candidates
 from obie.extraction.tagging import tag_count, tagged_spans, tags_of
 from obie.language.parse import Tokens
 from obie.learning.committees import Examples, fit_committee, fit_folds, label_set
 from obie.learning.descent import Recipe
-from obie.learning.lessons import Course, Lesson
+from obie.learning.lessons import Course, Lesson, terms_of_others
 
 _TAGGER, _JUDGE = Recipe(epochs=12), Recipe(units=128, epochs=6)
 _NESTED_SHARE = 0.03
@@ -32,18 +32,14 @@ def learn_spans(
         return None
     labels = label_set(type_ for spans in gold for _, type_ in spans)
     taggers, beliefs = _fit_taggers(course, lessons, gold, labels, kind)
-    units_of_term = defaultdict(set)
-    for lesson, spans in zip(lessons, gold, strict=True):
-        for tokens, _ in spans:
-            units_of_term[lesson.parse.term(tokens)].add(int(lesson.units[tokens[0]]))
+    known = terms_of_others(lessons, [[tokens for tokens, _ in spans] for spans in gold])
     parts, keys = [], []
     for lesson, spans, tag_beliefs in zip(lessons, gold, beliefs, strict=True):
         parse, answers = lesson.parse, defaultdict(set)
         for tokens, type_ in spans:
             answers[tokens].add(type_)
         tagged = tagged_spans(parse, tag_beliefs)
-        known = (t for t in known_terms(parse, units_of_term) if units_of_term[parse.term(t)] - {lesson.units[t[0]]})
-        proposed = {*tagged, *known, *(phrases(parse) if kind == MENTION else ())}
+        proposed = {*tagged, *known(lesson), *(phrases(parse) if kind == MENTION else ())}
         judged = sorted({*answers, *(t for t in proposed if lesson.is_complete(kind) and lesson.seen[t[0]])})
         candidates = span_candidates(lesson.features, judged, labels, tagged)
         unproposed = [

@@ -8,48 +8,71 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from obie.documents.labels import Labels
 from obie.domain.committee import Committee
 from obie.domain.learned import FILLER, FILLER_INCIDENT, INCIDENT, Words
+from obie.domain.linear import Linear
 from obie.domain.network import Floats
 from obie.extraction.candidates import (
     accepted_candidates,
     filler_candidates,
     filler_spans,
-    known_terms,
     section_candidates,
 )
-from obie.extraction.fillers import choose_fillers
+from obie.extraction.fillers import MOST_FILLERS, Choice, choose_fillers, slots_of
+from obie.extraction.slots import FAINTEST, Slots
 from obie.language.parse import Tokens
 from obie.learning.committees import Examples, fit_committee, label_set
 from obie.learning.descent import Recipe
-from obie.learning.lessons import Course, Lesson
+from obie.learning.lessons import Course, Lesson, terms_of_others
+from obie.learning.slots import FEWEST_FILLERS, Looked, learn_second_look
 
-_FILLERS, _INCIDENTS = Recipe(epochs=10), Recipe(units=64, epochs=20)
-_THRESHOLDS = np.arange(0.15, 0.61, 0.025)
+_FILLERS, _TYPES, _INCIDENTS = Recipe(epochs=10), Recipe(units=96, epochs=6), Recipe(units=64, epochs=20)
 _FEW_FILLERS = 50
 
 
-def learn_templates(course: Course, aliases: Mapping[Words, Sequence[Words]]) -> dict[str, Committee]:
+def learn_templates(
+    course: Course, aliases: Mapping[Words, Sequence[Words]]
+) -> tuple[dict[str, Committee], dict[str, Linear]]:
+    """The committees, and the second look at what they give."""
     committees, relevance = {}, {}
     lessons = [lesson for lesson in course.lessons if lesson.labels.is_complete("templates") or lesson.labels.templates]
     types = label_set(name for lesson in lessons for name in _types(lesson.labels))
-    parts = [
-        Examples(lesson, section_candidates(lesson.features, types), [0], [_types(lesson.labels)]) for lesson in lessons
-    ]
+    parts = [Examples(each, section_candidates(each.features, types), [0], [_types(each.labels)]) for each in lessons]
     if fitted := fit_committee(course, types, parts, _INCIDENTS):
         committees[INCIDENT] = fitted[0]
-        relevance = {
-            lesson.first_row: float(1 - beliefs[0, 0]) for lesson, beliefs in zip(lessons, fitted[1], strict=True)
-        }
-    if len(types) > 2 and (
-        fitted := fit_committee(course, types, (_type_examples(lesson, types) for lesson in lessons), _FILLERS)
-    ):
+        relevance = {each.first_row: float(1 - beliefs[0, 0]) for each, beliefs in zip(lessons, fitted[1], strict=True)}
+    if not (first_look := _learn_fillers(course, relevance, aliases)):
+        return committees, {}
+    fillers, chosen = first_look
+    typed = {lesson.first_row: np.ones((len(places), 1), np.float32) for lesson, places, _ in chosen}
+    parts = [_type_examples(lesson, [own[0] for own in places], types) for lesson, places, _ in chosen]
+    if len(types) > 2 and (fitted := fit_committee(course, types, parts, _TYPES)):
         committees[FILLER_INCIDENT] = fitted[0]
-    if committee := _learn_fillers(course, relevance, aliases):
-        committees[FILLER] = committee
-    return committees
+        typed = {
+            each.first_row: beliefs[: len(places), 1:]
+            for (each, places, _), beliefs in zip(chosen, fitted[1], strict=True)
+        }
+    fair = [each for each in chosen if not each[0].is_memorised and not each[0].labels.partial]
+    looked = [
+        _looked(
+            lesson,
+            slots_of(lesson.features, places, choices, typed[lesson.first_row], len(fillers.labels)),
+            fillers.labels,
+            relevance,
+        )
+        for lesson, places, choices in fair
+        if choices
+    ]
+    expected = sum(len(own) for lesson, *_ in fair for own in (lesson.labels.fillers() or {}).values())
+    chances = np.array([chance for each in looked for chance in each.slots.chances])
+    second_look: dict[str, Linear] = {}
+    if sum(sum(each.right) for each in looked) >= FEWEST_FILLERS:
+        second_look, chances = learn_second_look(looked, types[1:])
+    right = np.array([is_right for each in looked for is_right in each.right])
+    return committees | {FILLER: replace(fillers, threshold=_threshold(chances, right, expected))}, second_look
 
 
 def filler_places(lesson: Lesson) -> dict[Tokens, set[str]]:
@@ -89,56 +112,61 @@ def _types(labels: Labels) -> set[str]:
     return {name for template in labels.templates or () for name in (template.type, *template.also)}
 
 
-def _type_examples(lesson: Lesson, types: Sequence[str]) -> Examples:
+def _type_examples(lesson: Lesson, chosen: Sequence[Tokens], types: Sequence[str]) -> Examples:
+    """The chosen fillers come first, with any type allowed, only so as to be judged."""
     places = incident_places(lesson)
-    candidates = accepted_candidates(lesson.features.fillers(list(places)), types)
-    return Examples(lesson, candidates, [first for first, _ in places], list(places.values()))
+    spans = [*chosen, *places]
+    answers = [*[set(types[1:])] * len(chosen), *places.values()]
+    candidates = accepted_candidates(lesson.features.fillers(spans), types)
+    return Examples(lesson, candidates, [first for first, _ in spans], answers, range(len(chosen)))
 
 
 def _learn_fillers(
     course: Course, relevance: Mapping[int, float], aliases: Mapping[Words, Sequence[Words]]
-) -> Committee | None:
+) -> tuple[Committee, list[tuple[Lesson, list[list[Tokens]], list[Choice]]]] | None:
+    """Also returns the fillers that it would choose in each lesson, had it not learned from that."""
     lessons = [lesson for lesson in course.lessons if lesson.labels.fillers() is not None]
     places = [filler_places(lesson) for lesson in lessons]
     roles = label_set(role for found in places for names in found.values() for role in names)
-    units_of_term = defaultdict(set)
-    for lesson, found in zip(lessons, places, strict=True):
-        for tokens in found:
-            units_of_term[lesson.parse.term(tokens)].add(int(lesson.units[tokens[0]]))
+    known = terms_of_others(lessons, places)
     parts, keys = [], []
     for lesson, found in zip(lessons, places, strict=True):
         parse, is_complete = lesson.parse, not {"templates", "role_fillers"} & set(lesson.labels.partial)
-        known = (t for t in known_terms(parse, units_of_term) if units_of_term[parse.term(t)] - {lesson.units[t[0]]})
-        spans = sorted({t for t in (*filler_spans(parse), *known) if t in found or (is_complete and lesson.seen[t[0]])})
+        spans = sorted(
+            {t for t in (*filler_spans(parse), *known(lesson)) if t in found or (is_complete and lesson.seen[t[0]])}
+        )
         candidates = filler_candidates(lesson.features, spans, roles, relevance.get(lesson.first_row, 0.5))
         parts.append(Examples(lesson, candidates, [first for first, _ in spans], [found.get(t, ()) for t in spans]))
         keys.append(spans)
-    fitted = fit_committee(course, roles, parts, _FILLERS, by_group=True)
-    return fitted and replace(
-        fitted[0], threshold=_threshold(zip(lessons, keys, fitted[1], strict=True), roles, aliases)
-    )
+    if not (fitted := fit_committee(course, roles, parts, _FILLERS, by_group=True)):
+        return None
+    chosen = []
+    for lesson, spans, beliefs in zip(lessons, keys, fitted[1], strict=True):
+        choices = choose_fillers(lesson.features.analysis, spans, beliefs, FAINTEST, aliases)[:MOST_FILLERS]
+        chosen.append((lesson, [choice.places(spans) for choice in choices], choices))
+    return fitted[0], chosen
 
 
-def _threshold(
-    held_out: Iterable[tuple[Lesson, Sequence[Tokens], Floats]],
-    roles: Sequence[str],
-    aliases: Mapping[Words, Sequence[Words]],
-) -> float:
-    """The one with the best F1, where each labelled filler can be found once."""
-    outcomes, expected = [], 0
-    for lesson, spans, beliefs in (each for each in held_out if not each[0].is_memorised):
-        slots = lesson.labels.fillers() or {}
-        unfound = [(role, lesson.places_of(filler)) for role, fillers in slots.items() for filler in fillers]
-        expected += len(unfound)
-        for choice in choose_fillers(lesson.features.analysis, spans, beliefs, _THRESHOLDS[0], aliases):
-            hit = next((f for f in unfound if f[0] == roles[choice.label] and spans[choice.row] in f[1]), None)
-            outcomes.append((choice.confidence, bool(hit)))
-            if hit:
-                unfound.remove(hit)
-    if expected < _FEW_FILLERS or not outcomes:
+def _looked(lesson: Lesson, slots: Slots, roles: Sequence[str], relevance: Mapping[int, float]) -> Looked:
+    def filled(own: Mapping[str, Sequence[Sequence[str]]]) -> list[set[tuple[str, Tokens]]]:
+        return [
+            {(role, place) for place in lesson.places_of(filler)} for role, fillers in own.items() for filler in fillers
+        ]
+
+    keys = [(roles[1 + int(own.argmax())], places[0]) for own, places in zip(slots.roles, slots.places, strict=True)]
+    unfound, right = filled(lesson.labels.fillers() or {}), []
+    for key in keys:
+        hits = [filler for filler in unfound if key in filler]
+        right.append(bool(hits))
+        unfound = [filler for filler in unfound if filler not in hits[:1]]
+    templates = [set().union(*filled(template.slots)) for template in lesson.labels.templates or ()]
+    incidents = [{number for number, template in enumerate(templates) if key in template} for key in keys]
+    return Looked(lesson, slots, relevance.get(lesson.first_row, 0.5), right, incidents)
+
+
+def _threshold(chances: Floats, right: NDArray[np.bool_], expected: int) -> float:
+    """With calibrated probabilities, F1 is highest where the threshold is half of it."""
+    if expected < _FEW_FILLERS or not len(right):
         return 0.5
-    confidences, right = np.array(outcomes).T
-    scores = [
-        2 * right[confidences >= level].sum() / (expected + (confidences >= level).sum()) for level in _THRESHOLDS
-    ]
-    return float(_THRESHOLDS[np.convolve(scores, [1, 1, 1], "same").argmax()])
+    found = np.cumsum(right[np.argsort(-chances)])
+    return float(np.clip((found / (np.arange(1, len(found) + 1) + expected)).max(), 0.15, 0.5))

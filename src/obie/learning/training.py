@@ -46,7 +46,8 @@ def learn(
         committees[RELATION], reach = relations
         learned = replace(learned, relation_reach=reach)
     next(steps)
-    committees.update(learn_templates(course, learned.aliases_by_name))
+    of_templates, second_look = learn_templates(course, learned.aliases_by_name)
+    committees.update(of_templates)
     next(steps)
     rules = induce_rules(course, ontology)
     next(steps, None)
@@ -56,6 +57,7 @@ def learn(
         taggers=taggers,
         committees=committees,
         rules=rules,
+        second_look=second_look,
         terms=() if MENTION in taggers else labelled_terms(course),
         edges={kind: labelled_edges(course, kind) for kind in taggers},
         nested=tuple(kind for kind in taggers if is_nested(course, kind)),

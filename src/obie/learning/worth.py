@@ -13,15 +13,16 @@ Flags = NDArray[np.bool_]
 _SHORTLIST, _SAMPLE = 1500, 500
 # Triggers and fillers are needles in hay: there a likely one teaches more, and so does one with many like it.
 _LEANING = {MENTION: 0.0, TRIGGER: 0.5, FILLER: 0.5, RELATION: 0.5}
-_OPTIMISM = {MENTION: 2.7, TRIGGER: 1.0, FILLER: 2.7, RELATION: 1.0}  # what its odds are multiplied by
 _EVENNESS = {MENTION: 0.0, TRIGGER: 0.0, FILLER: 2.0, RELATION: 1.0}
 _DENSITY = {MENTION: 0.1, TRIGGER: 0.7, FILLER: 0.5, RELATION: 0.3}
 
 
-def doubts(task: str, sheet: Sheet, beliefs: Beliefs, wanted: Flags, seen: Rows) -> Floats:
-    """Near 1 where the two best readings are close, be that a likely miss or a likely mistake."""
-    # A miss is seldom near the border, where questions would find it, so each candidate gets the benefit of the doubt.
-    anything = beliefs.anything / (beliefs.anything + (1 - beliefs.anything) / _OPTIMISM[task])
+def doubts(task: str, sheet: Sheet, beliefs: Beliefs, wanted: Flags, seen: Rows, optimism: float) -> Floats:
+    """Near 1 where the two best readings are close, be that a likely miss or a likely mistake.
+
+    A miss is seldom near that border, so each candidate's odds are first multiplied by `optimism`.
+    """
+    anything = beliefs.anything / (beliefs.anything + (1 - beliefs.anything) / optimism)
     joint = anything[:, None] * beliefs.labels[:, wanted]
     second, best = np.partition(np.column_stack([joint, 1 - joint.sum(axis=1)]), -2, axis=1)[:, -2:].T
     doubt: Floats = (1 - best + second) * anything ** _LEANING[task]
