@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from obie.domain.network import Floats, Inputs, Network, log_probabilities, plain_code
 
@@ -84,7 +84,9 @@ class Committee:
 
     def votes(self, candidates: Candidates) -> dict[str, Floats]:
         counts = {member: self.tallies[member].of([cue for _, cue in cues]) for member, cues in candidates.cues.items()}
-        return cast_votes(candidates, log_probabilities(self.judges, candidates.inputs), counts, self.examples)
+        # The members were weighed on one network's probabilities. A mean of logits would make rare labels rarer.
+        each = [log_probabilities([judge], candidates.inputs) for judge in self.judges]
+        return cast_votes(candidates, logsumexp(each, axis=0) - np.float32(np.log(len(each))), counts, self.examples)
 
     def decide(self, candidates: Candidates, votes: Mapping[str, Floats] | None = None) -> Floats:
         """The probability of each label for each candidate."""

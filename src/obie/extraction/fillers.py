@@ -156,8 +156,7 @@ def _reports(chart: Chart, overall: Floats | None) -> Iterator[Template]:
                 *(names[n] for n in np.argsort(-shares, kind="stable")[: len(names)]),
                 *chart.ontology.events_of(role),
             )
-            # A filler in a template of the wrong type is only partly right.
-            filler = _filler(chart, places[number], role, float(slots.chances[number] * shares.max() ** 0.25))
+            filler = _filler(chart, places[number], role, float(slots.chances[number]))
             by_type[next(name for name in possible if role in chart.ontology.roles(name))].append(filler)
         for name, fillers in by_type.items():
             surest = max(fillers, key=lambda filler: filler.confidence)

@@ -12,9 +12,20 @@ from obie.domain.judges import IMPOSSIBLE, Sheet
 from obie.domain.learned import Domain
 from obie.domain.lexicon import Lexicon
 from obie.extraction.candidates import Typed, fitting_relations, relation_pairs
+from obie.extraction.chart import Chart
 from obie.extraction.features import Features
+from obie.extraction.general.attributes import statements
 from obie.extraction.sheets import make_sheet
 from obie.language.analysis import Analysis
+
+Read = tuple[int, int, str]
+"""Two heads that the general reading relates, and how."""
+
+
+def read_pairs(chart: Chart) -> tuple[Read, ...]:
+    return tuple(
+        (said.subject, said.object, said.relation) for said in statements(chart) if isinstance(said.object, int)
+    )
 
 
 def relation_sheet(
@@ -22,6 +33,7 @@ def relation_sheet(
     mentions: Iterable[Typed],
     labels: Sequence[str],
     domain: Domain,
+    read: Iterable[Read],
     asked: Iterable[tuple[Typed, Typed]] = (),
 ) -> Sheet:
     """The pairs of mentions in each sentence that a relation fits, and those that were `asked` about."""
@@ -32,6 +44,9 @@ def relation_sheet(
     fits = fitting_relations(pairs, labels, ontology)
     leanings, hints = np.where(fits, 0, IMPOSSIBLE).astype(np.float32), []
     words = _relation_words(features.analysis, labels, domain.lexicon) if pairs else {}
+    general = {(one, other): f"{name} >" for one, other, name in read}
+    general |= {pair[::-1]: name.replace(">", "<") for pair, name in general.items() if pair[::-1] not in general}
+    readings = [general.get((parse.head_of(one), parse.head_of(other)), "") for (one, _), (other, _) in pairs]
     for row, ((one, one_type), (other, other_type)) in enumerate(pairs):
         left, right = sorted((one, other))
         between = [type_ for _, type_ in mentions[bisect_left(starts, left[1]) : bisect_left(starts, right[0])]]
@@ -44,8 +59,15 @@ def relation_sheet(
         hints.append(
             [np.log1p(len(gap)) / 2, min(len(between), 3) / 2, bool(said), is_stated, has_rival, is_listed, *order]
         )
-    flags = np.column_stack([np.array(hints, np.float32).reshape(len(pairs), 8), fits])
-    prior = 0.7 + flags[:, :7] @ np.array([-1, -0.3, 0.7, 1, -1, -0.7, -1])
+    flags = np.column_stack(
+        [
+            np.array(hints, np.float32).reshape(len(pairs), 8),
+            fits,
+            [">" in r for r in readings],
+            ["<" in r for r in readings],
+        ]
+    )
+    prior = 0.7 + flags[:, :7] @ np.array([-1, -0.3, 0.7, 1, -1, -0.7, -1]) + flags[:, -2:] @ np.array([2, -1])
     runs = [(*one, *other) for (one, _), (other, _) in pairs]
     inputs = features.relations(
         [(one[0], other[0]) for one, other in pairs], dict((*(end for pair in pairs for end in pair), *mentions))

@@ -15,7 +15,7 @@ from obie.extraction.triggers import trigger_words
 from obie.language.clauses import IDENTITY, OBJECT, POSSESSOR, SUBJECT, Clause
 from obie.language.parse import Tokens
 
-_END_TO_END = 0.8  # F1, and so the best threshold, is lower with found ends than with labelled ones.
+_END_TO_END = 0.7  # F1, and so the best threshold, is lower with found ends than with labelled ones.
 _WORDING = 0.85  # what is left of a trigger word's confidence once both ends are guessed from its clause
 
 

@@ -17,13 +17,13 @@ from obie.extraction.features import Features, make_table, places_of
 from obie.extraction.filler_sheets import event_near, filler_sheet
 from obie.extraction.fillers import choose_fillers
 from obie.extraction.mention_sheets import mention_sheet
-from obie.extraction.relation_sheets import relation_sheet
+from obie.extraction.relation_sheets import read_pairs, relation_sheet
 from obie.extraction.relations import stating
 from obie.extraction.sheets import Names
 from obie.extraction.trigger_sheets import trigger_sheet
 from obie.language.parse import Tokens
 
-THRESHOLDS = {MENTION: 0.3, TRIGGER: 0.15, FILLER: 0.12, RELATION: 0.38}
+THRESHOLDS = {MENTION: 0.3, TRIGGER: 0.15, FILLER: 0.12, RELATION: 0.33}
 _SURE_OF_CLASS = 0.3  # Below this, a mention gets the nearest ancestor that has twice as much.
 
 
@@ -69,7 +69,9 @@ class TaughtReading:
 
     def add_relations(self, chart: Chart) -> None:
         mentions = [(tokens, found.type) for tokens, found in chart.mentions.items() if found.type]
-        sheet = relation_sheet(self.features, mentions, self.taught.judges[RELATION].labels, chart.domain)
+        sheet = relation_sheet(
+            self.features, mentions, self.taught.judges[RELATION].labels, chart.domain, read_pairs(self.first)
+        )
         for row, found in self._accepted(chart, RELATION, sheet):
             first, stop, other_first, other_stop = sheet.runs[row].tolist()
             subject, object_ = (first, stop), (other_first, other_stop)

@@ -40,10 +40,10 @@ class Asker:
         # People, organisations and places are found well from the start, so relations between them need not wait.
         ends = [ontology.properties[name] for name in study.pool.labels.get(RELATION, ())]
         if all(ontology.kinds(name) for term in ends for name in (*term.domain, *term.range)):
-            self.shares[RELATION] = 1.5
+            self.shares[RELATION] = 2.5
         # The same names are seldom missed, so the search for misses is for the other classes.
         unnamed = [not ontology.kinds(label) for label in study.pool.labels.get(MENTION, ())]
-        self.optimism = {MENTION: _OPTIMISM ** (sum(unnamed) / max(len(unnamed), 1)), FILLER: _OPTIMISM}
+        self.optimism = {MENTION: _OPTIMISM ** (sum(unnamed) / max(len(unnamed), 1)), FILLER: _OPTIMISM, RELATION: 2}
         self.paired_at: int | None = None
 
     def next(self) -> Question | None:

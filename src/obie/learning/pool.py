@@ -23,6 +23,7 @@ from obie.extraction.general.reading import GeneralReading
 from obie.extraction.mention_sheets import given_mentions, mention_sheet
 from obie.extraction.name_finder import NAME_KINDS
 from obie.extraction.pipeline import first_chart
+from obie.extraction.relation_sheets import Read, read_pairs
 from obie.extraction.sheets import Names
 from obie.extraction.trigger_sheets import trigger_sheet
 from obie.language.analysis import Analysis
@@ -46,6 +47,7 @@ class Pool:
     sheets: Mapping[str, Sheet]
     glosses: Mapping[str, Floats]  # by task: for each label, the views of a made-up example
     triggers: tuple[tuple[Typed, ...], ...]  # in each section, by the lexicon and the rules
+    read: tuple[tuple[Read, ...], ...]  # in each section, where relations are taught
 
 
 def choose_documents(
@@ -123,8 +125,9 @@ def prepare_pool(
     triggers = tuple(
         tuple((tokens, found.type or "") for tokens, found in sorted(chart.triggers.items())) for chart, _ in read
     )
+    pairs = tuple(read_pairs(chart) if RELATION in labels else () for chart, _ in read)
     places = tuple((id_, number) for id_, number, _ in sections)
-    return Pool(places, tuple(first_rows), table, scaler, profile, labels, sheets, glosses, triggers)
+    return Pool(places, tuple(first_rows), table, scaler, profile, labels, sheets, glosses, triggers, pairs)
 
 
 def _profile(read: Sequence[tuple[Chart, Names]], labels: Sequence[str], domain: Domain) -> Floats:

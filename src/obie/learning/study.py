@@ -84,7 +84,12 @@ class Study:
                 features = Features(analysis, self.pool.table[row : row + table_size(analysis.parse)], feature_code)
                 found = mentions.get(number, {}).items()
                 parts[number] = relation_sheet(
-                    features, found, self.pool.labels[RELATION], self.domain, asked.get(number, ())
+                    features,
+                    found,
+                    self.pool.labels[RELATION],
+                    self.domain,
+                    self.pool.read[number],
+                    asked.get(number, ()),
                 )
                 size += len(parts[number])
         self.apprentices.pop(RELATION, None)
