@@ -18,6 +18,8 @@ JUDGE, ELSEWHERE, PATTERN = "encoder", "rest of the document", "patterns"
 _STRONGEST_VOTE = 9
 _PRIOR_COUNT = 2
 _DOUBT = 3  # examples
+END_TO_END = 0.7
+"""F1, and so the best threshold, is about so much lower for links between found spans than between labelled ones."""
 WELL_TAUGHT = 10
 """With so many examples of a label, a committee has as much say as the lexicon and the ontology's own guesses."""
 

@@ -59,7 +59,8 @@ def _learned_roles(chart: Chart) -> None:
             chart.add_mention(
                 Proposal(tokens, None if type_ == UNTYPED else type_, found.confidence, found.origin), may_overlap=True
             )
-            confidence = belief * (found.confidence * chart.triggers[trigger].confidence) ** 0.5
+            # The classifier has learned from found fillers. A trigger that is only cut wrongly keeps its arguments.
+            confidence = belief * chart.triggers[trigger].confidence ** 0.25
             chart.add_argument(trigger, role, tokens, confidence, learned_origin(chart, ROLE, tokens, role))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import product
 
-from obie.domain.committee import Committee
+from obie.domain.committee import END_TO_END, Committee
 from obie.domain.learned import MENTION, RELATION
 from obie.extraction.candidates import relation_candidates, relation_pairs
 from obie.extraction.chart import Chart, Proposal
@@ -15,7 +15,6 @@ from obie.extraction.triggers import trigger_words
 from obie.language.clauses import IDENTITY, OBJECT, POSSESSOR, SUBJECT, Clause
 from obie.language.parse import Tokens
 
-_END_TO_END = 0.7  # F1, and so the best threshold, is lower with found ends than with labelled ones.
 _WORDING = 0.85  # what is left of a trigger word's confidence once both ends are guessed from its clause
 
 
@@ -46,7 +45,7 @@ def _classified(chart: Chart, committee: Committee) -> None:
         if best := most_specific(beliefs, committee, chart.ontology):
             # The classifier learned from labelled ends. Two found ones tend to be right or wrong together.
             confidence = best[1] * (ends[subject].confidence * ends[object_].confidence) ** 0.5
-            if confidence >= _END_TO_END * committee.threshold:
+            if confidence >= END_TO_END * committee.threshold:
                 for end in (end for end in (subject, object_) if not chart.mention_at(end[0])):
                     chart.add_mention(replace(ends[end], confidence=max(ends[end].confidence, confidence)))
                 chart.add_relation(

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
-from obie.domain.committee import Committee
+from obie.domain.committee import END_TO_END, Committee
 from obie.domain.learned import MENTION, TRIGGER
 from obie.extraction.candidates import (
     Typed,
@@ -45,7 +46,7 @@ def learn_roles(
         right = [answers.get((trigger, tokens), ()) for trigger, (tokens, _) in pairs]
         parts.append(Examples(lesson, candidates, [trigger[0] for (trigger, _), _ in pairs], right))
     fitted = fit_committee(course, labels, parts, _RECIPE)
-    return fitted and fitted[0]
+    return fitted and replace(fitted[0], threshold=END_TO_END * fitted[0].threshold)
 
 
 def learn_realis(course: Course) -> Committee | None:
