@@ -166,3 +166,31 @@ def test_one_setting_trades_recall_for_precision(project):
 def test_an_incident_survives_a_round_trip(project):
     record = to_record(project.extract_text("A bomb exploded in Leeds on 2 May 1989. At least 12 people died."))
     assert to_record(from_record(record)) == record
+
+
+def test_a_count_is_read_from_the_phrase_that_it_counts(make_project):
+    project = make_project(ONTOLOGY, seeds={"Death": ["killed", "died"]})
+    assert [
+        slots(read(project, text)[0])["dead"] for text in ("A car bomb killed three people.", "Twelve soldiers died.")
+    ] == [["three"], ["Twelve"]]
+
+
+def test_a_toll_belongs_to_what_was_told_before_it(project):
+    found = read(
+        project,
+        "Rebels bombed the old stone bridge in Leeds at dawn. Three people died. Rebels bombed a depot in Oslo.",
+    )
+    assert ["dead" in t.slots for t in found] == [True, False]
+
+
+def test_an_event_that_is_the_subject_of_a_denied_clause_makes_no_incident(project):
+    assert read(project, "Police denied that a bombing destroyed a bridge in Leeds.") == ()
+
+
+def test_an_undo_stays_within_its_kind_of_round(project):
+    project.add(Document("a", "A bomb exploded in Leeds."))
+    answer_all(project, lambda question: {"answer": "no"})
+    (other := project.teach()).answer({"answer": "undo"})
+    assert (other.undone, [found.templates for found in project.facts()]) == (None, [()])
+    (own := project.teach_incidents()).answer({"answer": "undo"})
+    assert own.undone == 'no to "A bomb exploded in Leeds."'

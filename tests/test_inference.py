@@ -115,3 +115,10 @@ relations: {operatesAt: {domain: Surgeon, range: Organization}}
         "Ann Lee lives alone. She operated at Bolt Ltd in May. Later Lee left."
     )
     assert [m.type for m in found.mentions if "Lee" in m.span.text] == ["Surgeon", "Surgeon"]
+
+
+def test_the_gazetteer_knows_that_a_town_and_its_state_are_no_two_values(make_project):
+    ontology = "classes: {Organization: , Place: }\nrelations: {basedIn: {range: Place, functional: true}}"
+    read = make_project(ontology).extract_text
+    texts = (f"Acme Inc is based in Chicago. Acme Inc is based in {place}." for place in ("Illinois", "Texas"))
+    assert [len(read(text).contradictions) for text in texts] == [0, 1]

@@ -268,3 +268,23 @@ def test_any_words_give_facts_with_true_offsets_that_survive_a_round_trip(news, 
     found = news.extract_text(text := " ".join(words))
     assert all(text[s.start : s.end] == s.text for m in found.mentions for s in (m.span, m.extent) if s)
     assert to_record(from_record(to_record(found))) == to_record(found)
+
+
+def test_a_sentence_may_end_in_an_abbreviation(news):
+    found = news.extract_text("Google bought Bolt Ltd. The price was high. Ann Lee works for Acme Inc. She is tall.")
+    assert ("buy", {"agent": "Google", "patient": "Bolt Ltd"}) in actions(found)
+    assert ("Ann Lee", "affiliatedWith", "Acme Inc") in facts(found)
+
+
+def test_a_title_is_no_name(news):
+    found = news.extract_text("Ann Lee, Managing Director of Acme Inc, visited Leeds.")
+    assert {fact for fact in facts(found) if fact[1] != "position"} == {("Ann Lee", "affiliatedWith", "Acme Inc")}
+    assert [r.object.span.text for r in found.relations if r.type == "position"] == ["Managing Director"]
+
+
+def test_a_question_states_no_fact(news):
+    assert facts(news.extract_text("Is Ann Lee the wife of Tom Reyes?")) == set()
+    assert [e.realis for e in news.extract_text("Did Google buy Bolt Ltd? Why did Google sue Acme Inc?").events] == [
+        "hypothetical",
+        "actual",
+    ]

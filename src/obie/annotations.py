@@ -104,6 +104,12 @@ class Place:
     longitude: float | None = None
     iri: str | None = None  # at GeoNames
 
+    def may_overlap(self, other: Place) -> bool:
+        """Leeds may lie in England, and not in York."""
+        if self.kind == other.kind == "town":
+            return self == other
+        return all(not a or not b or a == b for a, b in ((self.country, other.country), (self.region, other.region)))
+
 
 @dataclass(frozen=True, slots=True)
 class Relation:

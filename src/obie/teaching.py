@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from obie.annotations import Annotations
-from obie.domain.learned import InducedRule, Taught
+from obie.domain.learned import FILLER, INCIDENT, MENTION, RELATION, ROLE, SAME, TRIGGER, InducedRule, Taught
 from obie.domain.network import one_thread
 from obie.faults import ObieError
 from obie.learning.asking import Asker
@@ -45,7 +45,11 @@ class Round:
         ontology: Ontology,
         choose: Callable[[], Question | None],
         sum_up: Callable[[int], Summary] = Summary,
+        tasks: tuple[str, ...] = (MENTION, TRIGGER, FILLER, RELATION, ROLE),
     ) -> None:
+        self._tasks = tasks  # An undo reaches no answer of another kind of round.
+        self.undone: str | None = None
+        """The answer that the last undo took back, in words."""
         self.ontology, self._answers, self._choose, self._sum_up = ontology, answers, choose, sum_up
         self._asked: list[Question] = []
         self._question: Question | None = None
@@ -59,7 +63,7 @@ class Round:
         """Takes an object such as {"answer": "yes"}. A bad one raises ObieError, and the question stands."""
         given, question = checked(reply), self.question()
         if given["answer"] == "undo":
-            self._answers.undo()
+            self.undone = self._answers.undo(self._tasks)
             self._question = self._asked.pop() if self._asked else None
         elif question:
             self._answers.add(question, given, self.ontology)
@@ -118,7 +122,7 @@ def incident_round(documents: Iterable[Annotations], answers: Answers, ontology:
         }
         return next((q for q in questions if (q.task, q.document.id, *q.spans[0]) not in done), None)
 
-    return Round(answers, ontology, choose)
+    return Round(answers, ontology, choose, tasks=(INCIDENT, SAME))
 
 
 def _changes(task: str, before: Results, after: Results) -> Changes:

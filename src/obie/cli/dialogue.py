@@ -13,7 +13,7 @@ from rich.text import Text
 
 from obie.annotations import Span
 from obie.cli.terminal import complain, count, out, printable, quoted, say
-from obie.domain.learned import FILLER, INCIDENT, MENTION, RELATION, SAME
+from obie.domain.learned import FILLER, INCIDENT, RELATION, SAME, TRIGGER
 from obie.faults import ObieError
 from obie.learning.questions import Question, RuleQuestion, SpanQuestion
 from obie.teaching import Round, Summary
@@ -53,7 +53,9 @@ def _by_keys(round_: Round) -> None:
         reply: dict[str, Any] = {"answer": _KEYS[key.lower()], "everywhere": key.isupper()}
         try:
             round_.answer(reply | _correction(question) if reply["answer"] == "fix" else reply)
-            out.print(f"→ {reply['answer']}{', everywhere' * (key in 'YNF')}", style="green")
+            undone = f"took back {round_.undone}" if round_.undone else "nothing to undo"
+            done = undone if reply["answer"] == "undo" else f"{reply['answer']}{', everywhere' * (key in 'YNF')}"
+            out.print(f"→ {printable(done)}", style="green")
         except ObieError as error:
             complain(str(error))
     say("There is nothing left to ask.")
@@ -76,16 +78,14 @@ def _show(question: Question, round_: Round) -> None:
     words = ["Are these mostly"] if len(examples) > 1 else [f'Is "{first.document.text[slice(*first.spans[0])]}"']
     if first.task == INCIDENT:
         words = [f"Do you want a record of this, as a {first.label}"]
+    elif first.task == TRIGGER:
+        words = [f'Does "{first.document.text[slice(*first.spans[0])]}", here, report a {first.label}']
     elif first.task == SAME:
         words += "of the same incident as", f'"{first.document.text[slice(*first.spans[1])]}"'
     elif first.task == RELATION:
         words += first.label, f'"{first.document.text[slice(*first.spans[1])]}"'
     else:
-        words.append(
-            {MENTION: f"a {first.label}", FILLER: f"the {first.label} of a {first.event}"}.get(
-                first.task, f"a word for a {first.label}"
-            )
-        )
+        words.append(f"the {first.label} of a {first.event}" if first.task == FILLER else f"a {first.label}")
     term = round_.ontology.classes.get(first.label) or round_.ontology.properties[first.label]
     asked = re.sub(r"\ba (?=[AEIOU]\w*$)", "an ", " ".join(words))
     out.print(Text.assemble("\n", (printable(f"{asked}?"), "bold"), (f"  {printable(term.definition)}", "dim")))

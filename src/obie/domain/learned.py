@@ -56,6 +56,7 @@ class Learned:
     edges: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by kind of span: how labels open and close
     missing: tuple[str, ...] = ()  # what the labels name and the ontology lacks
     relation_reach: int = 0  # how many sentences may part a relation's ends
+    companions: Mapping[str, tuple[tuple[str, float], ...]] = field(default_factory=dict)  # by `companion_key`
     second_look: Mapping[str, Linear] = field(default_factory=dict)  # at fillers, where there were enough to teach it
 
     @cached_property
@@ -98,6 +99,11 @@ class Domain:
 
     def aliases_of(self, name: Words) -> list[Words]:
         return [*self.aliases.same.get(name, ()), *self.learned.aliases_by_name.get(name, ())]
+
+
+def companion_key(relation: str, subject: str | None, object_: str | None) -> str:
+    """For the relations that often come with one, each with its share."""
+    return f"{subject} {relation} {object_}"
 
 
 def with_threshold(domain: Domain, threshold: float | None) -> Domain:

@@ -12,6 +12,7 @@ from obie.domain.verdicts import Verdict
 from obie.extraction.features import Features, make_table
 from obie.extraction.general.reading import GeneralReading
 from obie.extraction.general.referring import PRONOUNS
+from obie.extraction.general.roles import POSITIONS
 from obie.extraction.listed import link_of, listed_terms
 from obie.language.parse import Tokens
 from obie.language.phrases import phrase_of
@@ -89,7 +90,8 @@ class Chart:
 
     def is_name(self, tokens: Tokens) -> bool:
         name = self.name_at(tokens[1] - 1)
-        return bool(name and name.tokens[0] >= tokens[0] and name.tokens[1] == tokens[1])
+        is_title = name and not name.kind and self.parse.lowers[tokens[1] - 1] in POSITIONS
+        return bool(name and name.tokens[0] >= tokens[0] and name.tokens[1] == tokens[1] and not is_title)
 
     def tokens_for(self, head: int) -> Tokens:
         """The mention, name or value that a token is in, or else its noun with the words that qualify it."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.names import SHAKY
+from obie.language.clauses import dependents
 from obie.language.parse import Tokens
 from obie.language.phrases import equivalents, is_pronoun
 from obie.ontology.vocabularies import AMOUNT_KINDS, DATATYPES
@@ -110,6 +111,7 @@ def _as_unknown(chart: Chart, fit: Fit, range_: Sequence[str]) -> Fit | None:
 
 
 def _value_at(chart: Chart, token: int, kinds: Sequence[str]) -> Tokens | None:
-    if valued := chart.general.values.get(token):
-        return valued.tokens if valued.kind in kinds else None
+    for own in (token, *dependents(chart.parse, token, "nummod")):  # "[Three] people died"
+        if valued := chart.general.values.get(own):
+            return valued.tokens if valued.kind in kinds else None
     return (token, token + 1) if "count" in kinds and chart.parse.pos[token] == "NUM" else None

@@ -38,7 +38,7 @@ def find_contradictions(found: Annotations, ontology: Ontology) -> Iterator[Cont
         for (first, one), (second, other) in (
             combinations(objects.items(), 2) if ontology.properties[name].functional else ()
         ):
-            if within.isdisjoint([(first, second), (second, first)]) and not _is_finer(one.object, other.object):
+            if within.isdisjoint([(first, second), (second, first)]) and not _is_finer(one.object, other.object, found):
                 yield Contradiction(
                     f'{name} can have one value, but there are "{said(one)}" and "{said(other)}".', (one, other)
                 )
@@ -56,8 +56,11 @@ def find_contradictions(found: Annotations, ontology: Ontology) -> Iterator[Cont
                 )
 
 
-def _is_finer(one: Mention, other: Mention) -> bool:
-    """3 March 1970 does not contradict 1970."""
+def _is_finer(one: Mention, other: Mention, found: Annotations) -> bool:
+    """3 March 1970 does not contradict 1970, nor Leeds England."""
+    here, there = (entity.place if (entity := found.entity_of(mention)) else None for mention in (one, other))
+    if here and there:
+        return here.may_overlap(there)
     if not isinstance(one.value, str) or not isinstance(other.value, str):
         return False
     return one.value.startswith(other.value) or other.value.startswith(one.value)

@@ -87,9 +87,9 @@ def _roles_by_range(chart: Chart, trigger: Proposal, taught: frozenset[str]) -> 
             fit = best_fit(chart, link.token, Constraint(hard=range_)) if range_ else None
             if fit and fit.strength > UNKNOWN and (not is_place or link.relation in (*_PLACING, OBJECT, MODIFIER)):
                 fits[name] = fit
-        if len(fits) == 1:
-            [(name, fit)] = fits.items()
-            fitting[name].setdefault(fit, SUBJECT if link.relation == POSSESSOR else link.relation)
+        for name, fit in fits.items():  # "Three soldiers" may be both the toll and the victims.
+            if [other.tokens for other in fits.values()].count(fit.tokens) == 1:
+                fitting[name].setdefault(fit, SUBJECT if link.relation == POSSESSOR else link.relation)
     for name, places in fitting.items():
         is_open = name not in taught and all(role != name for role, _ in filled)
         for fit in places if is_open and len(set(places.values())) == 1 else ():

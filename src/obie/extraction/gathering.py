@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from obie.extraction.chart import Chart
 from obie.extraction.entities import find_entities, join_terms, locate
 from obie.extraction.incidents import Incidents, has_learned_templates
 from obie.extraction.relevance import relevant
-from obie.extraction.reports import circumstances, event_reports, filler_report
+from obie.extraction.reports import Circumstances, circumstances, event_reports, filler_report
 from obie.extraction.slots import SHARING
 from obie.extraction.spans import decide_spans, without_overlaps
 from obie.extraction.summaries import summarise
@@ -31,7 +32,8 @@ class Gathered:
         self.times: list[Time] = []
         self.reports: list[Template] = []
         self.topics: list[int] = []
-        self.circumstances: dict[Span, tuple[frozenset[str], bool]] = {}  # by each trigger that counts for an incident
+        self.circumstances: dict[Span, Circumstances] = {}  # by trigger
+        self.counted: set[Span] = set()  # the triggers that make incidents by themselves
 
     def add(self, chart: Chart, reports: list[Template]) -> None:
         mentions, events, relations = chart.found()
@@ -41,7 +43,8 @@ class Gathered:
         self.times += _times(chart)
         self.reports += reports
         # Where templates were taught, they say which events count. The user's own rules still do too.
-        counted = chart.ruled if has_learned_templates(self.domain) else chart.triggers.keys() - chart.actions.keys()
+        counted = chart.triggers.keys() - chart.actions.keys()
+        self.counted.update(map(chart.analysis.span, chart.ruled if has_learned_templates(self.domain) else counted))
         self.circumstances |= {chart.analysis.span(trigger): circumstances(chart, trigger) for trigger in counted}
         self.topics += topic_starts(chart.analysis) if self.domain.ontology.events else ()
 
@@ -70,12 +73,22 @@ class Gathered:
 
     def templates(self, found: Annotations) -> tuple[Template, ...]:
         events, least = (
-            (event for event in found.events if event.trigger in self.circumstances),
+            (event for event in found.events if event.trigger in self.counted),
             self.domain.threshold or 0,
         )
+        beside = defaultdict(list)
+        for event in (
+            e for e in found.events if e.trigger in self.circumstances and e.realis in ("actual", "attempted")
+        ):
+            beside[event.evidence.sentence].append((event.trigger, self.circumstances[event.trigger]))
         is_grouped = SHARING in self.domain.learned.second_look
         reports = [
-            *(filler_report(report, found, is_grouped and report.evidence.origin != ORIGIN) for report in self.reports),
+            *(
+                filler_report(
+                    report, beside[report.evidence.sentence], found, is_grouped and report.evidence.origin != ORIGIN
+                )
+                for report in self.reports
+            ),
             *event_reports(events, self.circumstances, found),
         ]
         merged = (incident.template for incident in Incidents(found, self.topics, self.domain).of(reports))

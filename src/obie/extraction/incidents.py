@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from obie.annotations import Annotations, Filler, Mention, Place, Span
+from obie.annotations import Annotations, Filler, Mention, Span
 from obie.domain.learned import FILLER, INCIDENT, SAME, Domain
 from obie.extraction.reports import Report, is_record
 from obie.extraction.scenarios import REACH, as_part_of, implied_events, refined, spread, wholes_of
@@ -36,8 +36,8 @@ class Incidents:
         return sorted((i for i in incidents if is_record(i, self.ontology)), key=lambda incident: min(incident.anchors))
 
     def _place(self, report: Report, incidents: list[Report]) -> None:
-        wholes, start = self._wholes(report), min(report.anchors).start
-        nearest = sorted(range(len(incidents)), key=lambda n: _distance(incidents[n], start))[:_OPEN_INCIDENTS]
+        wholes = self._wholes(report)
+        nearest = sorted(range(len(incidents)), key=lambda n: _remoteness(incidents[n], report))[:_OPEN_INCIDENTS]
         options = []
         for rank, number in enumerate(nearest):
             incident = incidents[number]
@@ -91,7 +91,7 @@ class Incidents:
             and not any(a.startswith(b) or b.startswith(a) for a in incident.days for b in report.days)
         ):
             return False
-        overlaps = [_may_overlap(a, b) for a in incident.places for b in report.places]
+        overlaps = [a.may_overlap(b) for a in incident.places for b in report.places]
         for role in {filler.role for filler in theirs.fillers}:
             # One place has many names, from its street to its country. The gazetteer or a shared participant tells.
             is_place = any("place" in ontology.kinds(name) for name in ontology.range_of(role, theirs.type))
@@ -147,17 +147,18 @@ def has_learned_templates(domain: Domain) -> bool:
     )
 
 
-def _distance(report: Report, offset: int) -> int:
-    """What is told later counts as farther: a text goes on with what it has brought up."""
-    return min(
-        offset - a.start if a.start <= offset else 2 * (a.start - offset) for a in report.anchors[-_OPEN_INCIDENTS:]
+def _remoteness(incident: Report, report: Report) -> tuple[bool, bool, int]:
+    """A text goes on with what it has brought up, so what is told in a later sentence comes last."""
+    sentence, start = report.template.evidence.sentence, min(report.anchors).start
+    return (
+        not any(map(sentence.contains, incident.anchors)),
+        incident.anchors[0].start > start,
+        _distance(incident, start),
     )
 
 
-def _may_overlap(one: Place, other: Place) -> bool:
-    if one.kind == other.kind == "town":
-        return one == other
-    return all(a is None or b is None or a == b for a, b in ((one.country, other.country), (one.region, other.region)))
+def _distance(report: Report, offset: int) -> int:
+    return min(abs(offset - anchor.start) for anchor in report.anchors[-_OPEN_INCIDENTS:])
 
 
 def _are_one(filler: Filler, other: Filler) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from obie.extraction.general.roles import POSITIONS
 from obie.language.dictionary import is_everyday_word, usual_form
 from obie.language.parse import Parse, Tokens
 
@@ -22,6 +23,7 @@ _KINDS = {
 }
 _VALUES = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL", "NORP", "LANGUAGE")
 _TITLES = frozenset({"the", "mr", "mrs", "ms", "dr", "prof", "sir"})
+_SURNAMES = frozenset({"bishop", "dean", "head", "judge", "justice", "king", "pastor", "priest", "prince", "queen"})
 SHAKY = 0.6
 """Below this, a rule that needs another class may overrule a name's."""
 
@@ -57,6 +59,12 @@ def named(parse: Parse, tokens: Tokens, kind: str | None, confidence: float, tak
         return Name((first, stop), "organisation", 0.9, "company")
     if stop - first == 1 and (usual_form(parse.lowers[first]) or "X").islower():  # "Rebels", "Shell"
         confidence = min(confidence, 0.55)
+    if (
+        kind == "person"
+        and parse.lowers[stop - 1] in POSITIONS - _SURNAMES
+        and all(map(is_everyday_word, parse.lowers[first:stop]))
+    ):
+        kind = None  # "Managing Director"
     if not kind and label in ("PRODUCT", "FAC"):
         kind, confidence = _KINDS[label], SHAKY
     return Name((first, stop), kind, confidence, "facility" if (kind, label) == ("place", "FAC") else None)

@@ -8,6 +8,7 @@ from obie.domain.learned import MENTION
 from obie.extraction.chains import Chains
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.coreference import key_of
+from obie.extraction.general.roles import POSITIONS
 from obie.extraction.variants import name_words
 
 _HEARSAY = 0.95
@@ -60,6 +61,8 @@ def _by_chains(chart: Chart, chains: Chains) -> Iterator[Proposal]:
     is_trained = MENTION in chart.domain.learned.committees or MENTION in chart.domain.taught.judges
     for name in chart.names:
         own = chart.mention_at(name.tokens[0])
+        if not own and chart.parse.lowers[name.tokens[1] - 1] in POSITIONS:
+            continue  # A title is in its bearer's chain, but is not her name.
         # A classifier has seen the name, and has said that it is nothing.
         for source in (
             filter(None, map(finest.get, handles(own.tokens if own else name.tokens))) if own or not is_trained else ()

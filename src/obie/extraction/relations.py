@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 from obie.domain.committee import END_TO_END, Committee
-from obie.domain.learned import MENTION, RELATION
+from obie.domain.learned import MENTION, RELATION, companion_key
 from obie.extraction.candidates import relation_candidates, relation_pairs
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.constraints import Constraint, best_fit, enter
@@ -40,6 +40,7 @@ def _classified(chart: Chart, committee: Committee) -> None:
     typed = [(tokens, end.type or "") for tokens, end in ends.items()]
     pairs = relation_pairs(chart.parse, typed, chart.domain.learned.relation_reach, committee.labels, chart.ontology)
     candidates = relation_candidates(chart.features, pairs, committee.labels, chart.ontology)
+    companions = chart.domain.learned.companions
     wholes = [(min(one[0], other[0])[0], max(one[0], other[0])[1]) for one, other in pairs]
     for ((subject, _), (object_, _)), beliefs in zip(pairs, judge(chart, RELATION, candidates, wholes), strict=True):
         if best := most_specific(beliefs, committee, chart.ontology):
@@ -48,11 +49,12 @@ def _classified(chart: Chart, committee: Committee) -> None:
             if confidence >= END_TO_END * committee.threshold:
                 for end in (end for end in (subject, object_) if not chart.mention_at(end[0])):
                     chart.add_mention(replace(ends[end], confidence=max(ends[end].confidence, confidence)))
-                chart.add_relation(
-                    Proposal(stating(chart, subject, object_), best[0], confidence, "relation classifier"),
-                    subject,
-                    object_,
-                )
+                found = Proposal(stating(chart, subject, object_), best[0], confidence, "relation classifier")
+                chart.add_relation(found, subject, object_)
+                for name, share in companions.get(companion_key(best[0], ends[subject].type, ends[object_].type), ()):
+                    if share * confidence >= END_TO_END * committee.threshold:
+                        origin = f"relation classifier: labels often give {name} with {best[0]}"
+                        chart.add_relation(Proposal(found.tokens, name, share * confidence, origin), subject, object_)
 
 
 def stating(chart: Chart, subject: Tokens, object_: Tokens) -> Tokens:

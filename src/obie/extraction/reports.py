@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from obie.annotations import Annotations, Event, Evidence, Filler, Mention, Place, Span, Template
@@ -11,6 +11,7 @@ from obie.language.clauses import dependents
 from obie.language.parse import Tokens
 from obie.ontology import Ontology
 
+Circumstances = tuple[frozenset[str], bool]
 _TIMING = ("in", "on", "at", "during")
 _PRONOUNS = frozenset({"which", "who", "that", "this"})
 
@@ -26,7 +27,7 @@ class Report:
     is_new: bool = False  # "another attack", "a second blast"
 
 
-def circumstances(chart: Chart, trigger: Tokens) -> tuple[frozenset[str], bool]:
+def circumstances(chart: Chart, trigger: Tokens) -> Circumstances:
     """The dates in a trigger's clause, and whether it is marked as another event than the last."""
     parse, head = chart.parse, chart.parse.head_of(trigger)
     clause = chart.analysis.clauses.get(head)
@@ -42,9 +43,7 @@ def circumstances(chart: Chart, trigger: Tokens) -> tuple[frozenset[str], bool]:
     return days, is_thing and any(mark in ("another", "second", "third", "separate") for mark in marks)
 
 
-def event_reports(
-    events: Iterable[Event], known: dict[Span, tuple[frozenset[str], bool]], found: Annotations
-) -> Iterator[Report]:
+def event_reports(events: Iterable[Event], known: dict[Span, Circumstances], found: Annotations) -> Iterator[Report]:
     """What each event says of its incident. One that is denied, only possible or generic says nothing."""
     for event in (event for event in events if event.realis in ("actual", "attempted")):
         each = (filler_of(a.role, a.filler, a.confidence, a.evidence, found) for a in event.arguments)
@@ -53,13 +52,21 @@ def event_reports(
         yield Report(template, (event.trigger,), days, frozenset(f.place for f in fillers if f.place), is_new)
 
 
-def filler_report(template: Template, found: Annotations, is_whole: bool) -> Report:
-    """For a template that a classifier or an answer gave, whose fillers are bare spans. A whole one joins no other."""
-    anchors = tuple(filler.span for filler in template.fillers) or (template.evidence.sentence,)
+def filler_report(
+    template: Template, beside: Sequence[tuple[Span, Circumstances]], found: Annotations, is_whole: bool
+) -> Report:
+    """For a template that a classifier or an answer gave, whose fillers are bare spans.
+
+    `beside` are the triggers in its sentence. A whole one joins no other.
+    """
+    triggers = tuple(trigger for trigger, _ in beside)
+    anchors = (*triggers, *(filler.span for filler in template.fillers)) or (template.evidence.sentence,)
     fillers = tuple(
         replace(f, names=tuple(dict.fromkeys((*f.names, *_names_at(f.span, found))))) for f in template.fillers
     )
-    return Report(replace(template, fillers=fillers), anchors, is_new=is_whole)
+    days, is_new = frozenset().union(*(own[0] for _, own in beside)), any(own[1] for _, own in beside)
+    own_triggers = triggers if fillers and not is_whole else ()
+    return Report(replace(template, fillers=fillers, triggers=own_triggers), anchors, days, is_new=is_whole or is_new)
 
 
 def filler_of(role: str, mention: Mention, confidence: float, evidence: Evidence, found: Annotations) -> Filler | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -20,6 +21,29 @@ if TYPE_CHECKING:
 VERSION = f"{PARSER_VERSION}-2"
 """Stored parses of another version are made again. Raise it with any change that alters a parse."""
 
+_CLOSING = frozenset({"Bros.", "Co.", "Corp.", "Inc.", "Jr.", "Ltd.", "Sr.", "etc."})
+_OPENING = frozenset(
+    {
+        "A",
+        "After",
+        "An",
+        "As",
+        "At",
+        "Both",
+        "But",
+        "He",
+        "Her",
+        "His",
+        "However",
+        "I",
+        "If",
+        "In",
+        "It",
+        "Its",
+        "Later",
+    }
+    | {"Nobody", "On", "She", "That", "The", "Their", "There", "These", "They", "This", "We", "When"}
+)
 _QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x00-\x08\x0e-\x1f\x7f]")
 # Brackets part words, as in "(ZDV)-induced". The tokenizer takes quadratic time on a long run, so that is cut too.
@@ -54,6 +78,15 @@ def split_words(text: str) -> list[str]:
     return [word for chunk in _CHUNK.findall(plain_text(text)) for _, word in _split(chunk)]
 
 
+def _with_full_stops(tokens: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """In "She sued Acme Inc. The case failed", the stop ends the sentence too, and the parser must see it."""
+    for (at, word), (_, following) in pairwise([*tokens, (0, "")]):
+        if word in _CLOSING and following in _OPENING:
+            yield from ((at, word[:-1]), (at + len(word) - 1, "."))
+        else:
+            yield at, word
+
+
 def parse_text(text: str, *, offset: int = 0) -> Parse:
     """Parses a section that begins at `offset` in its document."""
     from spacy.tokens import Doc
@@ -70,6 +103,7 @@ def parse_text(text: str, *, offset: int = 0) -> Parse:
         ]
         if not tokens:
             continue
+        tokens = list(_with_full_stops(tokens))
         spaces = [at + len(word) < following for (at, word), (following, _) in pairwise([*tokens, (0, "")])]
         unparsed.append(Doc(nlp.vocab, words=[word for _, word in tokens], spaces=spaces))
         parse.starts.extend(offset + at for at, _ in tokens)

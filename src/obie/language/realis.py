@@ -44,7 +44,7 @@ def stance_of(parse: Parse, token: int) -> Stance:
     cues: list[str] = []
     tense = None
     for _ in range(_FARTHEST):
-        cues += _own_cues(parse, token)
+        cues += [*_own_cues(parse, token), *["hypothetical"] * _is_asked(parse, token)]
         tense = tense or _tense(parse, token)
         cue, above = _scope(parse, token)
         if cue == "negated" and above is not None and "negated" in _own_cues(parse, above):
@@ -117,11 +117,23 @@ def _scope(parse: Parse, token: int) -> tuple[str | None, int | None]:
     if dep in ("xcomp", "acl") and is_verb:
         cue = _cue(parse, governor)
         return cue, governor if cue or dep == "xcomp" else None
+    is_new = any(parse.lowers[det] in ("a", "an") for det in dependents(parse, token, "det"))
+    if dep == "nsubj" and is_new and parse.deps[governor] == "ccomp":  # "They denied that [a fire] destroyed it."
+        return _scope(parse, governor)
     if dep in ("dobj", "nsubjpass", "nsubj", "attr") and not is_verb:
         cue = _cue(parse, governor) if dep != "nsubj" or parse.lemmas[governor] == "fail" else None
         is_support = parse.lemmas[governor] in SUPPORT_VERBS or bool(dependents(parse, governor, "expl"))
         return cue, governor if cue or is_support else None
     return None, governor if dep in ("acomp", "oprd") else None
+
+
+def _is_asked(parse: Parse, token: int) -> bool:
+    """ "Why did it sink?" takes the sinking for granted, and "Did it sink?" does not."""
+    first, stop = parse.sentences[parse.sentence_of(token)]
+    # In "Is Ann the chair?" the parser sees an apposition.
+    is_main = parse.heads[token] == token or (parse.deps[token] == "appos" and parse.lemmas[first] == "be")
+    is_question = is_main and "?" in parse.words[max(stop - 2, first) : stop]
+    return is_question and not any(tag.startswith("W") for tag in parse.tags[first : first + 2])
 
 
 def _is_near_miss(parse: Parse, adverb: int) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from obie.domain.committee import END_TO_END, Committee
-from obie.domain.learned import MENTION, TRIGGER
+from obie.domain.learned import MENTION, TRIGGER, companion_key
 from obie.extraction.candidates import (
     Typed,
     accepted_candidates,
@@ -27,6 +27,7 @@ from obie.ontology import Ontology
 
 _RECIPE = Recipe(units=128, epochs=8)
 _FARTHEST_REACH = 4
+_COMPANY = 0.3
 
 
 def learn_roles(
@@ -100,6 +101,24 @@ def learn_relations(course: Course, ontology: Ontology) -> tuple[Committee, int]
         parts.append(_relation_examples(lesson, answers, labels, reach, ontology))
     fitted = fit_committee(course, labels, parts, _RECIPE)
     return fitted and (fitted[0], reach)
+
+
+def learn_companions(course: Course) -> dict[str, tuple[tuple[str, float], ...]]:
+    """The classifier gives a pair one relation. These often come with it, between ends of the same classes."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for labels in {id(lesson.labels): lesson.labels for lesson in course.lessons}.values():
+        ends, together = labels.ends(), defaultdict(set)
+        for relation in (r for r in labels.relations or () if not r.entailed and ends[r.subject] and ends[r.object]):
+            together[relation.subject, relation.object].add(relation.type)
+        for (subject, object_), types in together.items():
+            for type_ in types:
+                counts[companion_key(type_, ends[subject][0].type, ends[object_][0].type)].update(
+                    [*types - {type_}, ""]
+                )
+    shares = {
+        key: [(other, n / (own[""] + 2)) for other, n in sorted(own.items()) if other] for key, own in counts.items()
+    }
+    return {key: kept for key, own in shares.items() if (kept := tuple(pair for pair in own if pair[1] >= _COMPANY))}
 
 
 def labelled_relations(lesson: Lesson) -> Iterator[tuple[str, list[tuple[Tokens, Tokens]]]]:

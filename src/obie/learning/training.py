@@ -10,7 +10,7 @@ from obie.domain.learned import MENTION, PARTICIPANT, REALIS, RELATION, ROLE, TI
 from obie.learning.aliases import learn_aliases
 from obie.learning.induction import induce_rules
 from obie.learning.lessons import Analyse, prepare_course
-from obie.learning.links import learn_realis, learn_relations, learn_roles
+from obie.learning.links import learn_companions, learn_realis, learn_relations, learn_roles
 from obie.learning.spans import is_nested, labelled_edges, labelled_terms, learn_spans
 from obie.learning.templates import learn_templates, telling_roles
 from obie.ontology import Ontology
@@ -44,7 +44,7 @@ def learn(
     next(steps)
     if relations := learn_relations(course, ontology):
         committees[RELATION], reach = relations
-        learned = replace(learned, relation_reach=reach)
+        learned = replace(learned, relation_reach=reach, companions=learn_companions(course))
     next(steps)
     of_templates, second_look = learn_templates(course, learned.aliases_by_name)
     committees.update(of_templates)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -45,13 +45,17 @@ class Answers:
                 ]
                 self._log.append(ANSWER, {"task": MENTION, "answer": "no", "verdicts": list(map(asdict, denials))})
 
-    def undo(self) -> bool:
-        """Takes back the latest answer that stands, from this round or an earlier one."""
+    def undo(self, tasks: Container[str]) -> str | None:
+        """Takes back the latest answer that stands on one of the tasks, from any round. Returns it in words."""
         with transaction(self._database):
-            standing = self._standing()
-            if standing:
-                self._log.append(UNDO, {"number": max(standing)})
-        return bool(standing)
+            standing = {number: entry for number, entry in self._standing().items() if entry["task"] in tasks}
+            if not standing:
+                return None
+            self._log.append(UNDO, {"number": max(standing)})
+        entry = standing[max(standing)]
+        spans = [anchor["quote"] for verdict in entry.get("verdicts", ())[:1] for anchor in verdict["spans"]]
+        about = " and ".join(f'"{words}"' for words in spans or filter(None, [entry.get("ruling", {}).get("pattern")]))
+        return f"{entry['answer']} to {about or 'a question'}"
 
     def read(self, ontology: Ontology) -> Said:
         """Answers that name a term which the ontology no longer has wait in the log."""
