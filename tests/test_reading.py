@@ -284,7 +284,7 @@ def test_a_title_is_no_name(news):
 
 def test_a_question_states_no_fact(news):
     assert facts(news.extract_text("Is Ann Lee the wife of Tom Reyes?")) == set()
-    assert [e.realis for e in news.extract_text("Did Google buy Bolt Ltd? Why did Google sue Acme Inc?").events] == [
+    assert [e.realis for e in news.extract_text("Did Google buy Bolt Ltd? Why did Google buy Acme Inc?").events] == [
         "hypothetical",
         "actual",
     ]

@@ -10,6 +10,7 @@ from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER
 from obie.domain.network import Floats, Rows
 
 Flags = NDArray[np.bool_]
+_ONE_SENSE = 0.35  # how far apart the places of one sense usually lie
 _SHORTLIST, _SAMPLE = 1500, 500
 # Triggers and fillers are needles in hay: there a likely one teaches more, and so does one with many like it.
 _LEANING = {MENTION: 0.0, TRIGGER: 0.5, FILLER: 0.5, RELATION: 0.5}
@@ -34,8 +35,11 @@ def doubts(task: str, sheet: Sheet, beliefs: Beliefs, wanted: Flags, seen: Rows,
     usual = np.zeros((len(wanted), sheet.own.shape[1]), np.float32)
     np.add.at(usual, sheet.seeded[rows], sheet.own[rows])
     oddness = 1 - (sheet.own[rows] * unit(usual)[sheet.seeded[rows]]).sum(axis=1)
-    is_unchecked = wanted[sheet.seeded[rows]] & ~np.isin(sheet.terms[rows], sheet.terms[seen])
-    doubt[rows] = np.maximum(doubt[rows], np.minimum(3 * oddness, 0.7) * is_unchecked)
+    # Once it was asked about, only a place that is far from all those counts.
+    is_asked = sheet.terms[rows, None] == sheet.terms[seen]
+    farness = 1 - np.where(is_asked, sheet.own[rows] @ sheet.own[seen].T, -1).max(axis=1, initial=-1)
+    oddness = np.where(is_asked.any(axis=1), farness - _ONE_SENSE, oddness)
+    doubt[rows] = np.maximum(doubt[rows], np.minimum(3 * oddness, 0.7) * wanted[sheet.seeded[rows]])
     return doubt
 
 
