@@ -62,7 +62,7 @@ def named(parse: Parse, tokens: Tokens, kind: str | None, confidence: float, tak
     if (
         kind == "person"
         and parse.lowers[stop - 1] in POSITIONS - _SURNAMES
-        and all(map(is_everyday_word, parse.lowers[first:stop]))
+        and all(map(is_everyday_word, parse.lowers[first : stop - 1]))
     ):
         kind = None  # "Managing Director"
     if not kind and label in ("PRODUCT", "FAC"):

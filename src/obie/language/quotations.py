@@ -82,7 +82,10 @@ def _goes_on(parse: Parse, text: str, earlier_stop: int, first: int) -> bool:
     """ "…," she said. "[…]" is hers too, within the paragraph, and so is a quotation that was left open."""
     is_open = parse.words[earlier_stop] not in _MARKS or earlier_stop == first - 1
     between = text[parse.ends[earlier_stop - 1] : parse.starts[first]]
-    return is_open or ("\n\n" not in between and parse.sentence_of(first) - parse.sentence_of(earlier_stop) <= 1)
+    opens_sentence = first - parse.sentence_starts[parse.sentence_of(first)] <= 1
+    return is_open or (
+        opens_sentence and "\n\n" not in between and parse.sentence_of(first) - parse.sentence_of(earlier_stop) <= 1
+    )
 
 
 def _quoted(parse: Parse, text: str) -> Iterator[Tokens]:

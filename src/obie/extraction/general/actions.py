@@ -13,7 +13,7 @@ from obie.extraction.general.facts import SURE_REFERENT, enter_phrase
 from obie.language.clauses import OBJECT, SUBJECT, Clause, Link, dependents
 from obie.language.parse import Parse, Tokens
 from obie.language.phrases import IDIOMS
-from obie.language.quotations import SAYING
+from obie.language.quotations import SAYING, source_of
 from obie.language.realis import stance_of
 
 _ORIGIN, _CONFIDENCE = "general reading of a clause", 0.85
@@ -108,6 +108,7 @@ def _is_intended(parse: Parse, verb: int) -> bool:
 
 def _arguments(chart: Chart, clause: Clause) -> Iterator[tuple[str, int | Tokens]]:
     parse = chart.parse
+    source = source_of(parse, chart.analysis.quotations, clause.predicate)  # "according to" is no goal
     bare = [Link("", token) for token in dependents(parse, clause.predicate, "npadvmod", "advmod")]
     for link in (*clause.links, *bare):
         valued, relation = chart.general.values.get(link.token), link.relation
@@ -129,7 +130,7 @@ def _arguments(chart: Chart, clause: Clause) -> Iterator[tuple[str, int | Tokens
             yield "agent" if relation == SUBJECT else "patient", link.token
         elif relation in _PLACING and chart.kind_at(link.token) == "place":
             yield "place", link.token
-        elif relation in ("to", "from", "with", "against") and chart.kind_at(link.token):
+        elif relation in ("to", "from", "with", "against") and chart.kind_at(link.token) and link.token != source:
             yield {"to": "goal", "from": "origin"}.get(relation, "counterpart"), link.token
 
 

@@ -66,6 +66,12 @@ class Anaphora:
             for head in (verb, phrase.head)
             for adverb in dependents(parse, head, "advmod")
         )
+        if isinstance(phrase.voice, int) and phrase.form in (
+            "I",
+            "name",
+        ):  # Who is named in a quotation is not its "I".
+            inside = (n for n in self._before(number) if self.phrases[n].voice == phrase.voice)
+            yield from (n for n in inside if {phrase.form, self.phrases[n].form} == {"I", "name"})
         for other in self._before(number) if is_added or phrase.form == "other" else ():
             head = self.phrases[other].head
             if is_added:

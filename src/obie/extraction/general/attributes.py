@@ -41,7 +41,9 @@ def statements(chart: Chart) -> Iterator[Statement]:
     for clause in chart.analysis.clauses.values():
         yield from _in_clause(chart, clause) if clause.voice else ()
     for quotation in chart.analysis.quotations:
-        if quotation.speaker is not None and chart.kind_at(quotation.speaker) in (PERSON, ORGANISATION):
+        first, stop = quotation.tokens
+        is_speech = any(pos in ("VERB", "AUX", "INTJ") for pos in chart.parse.pos[first:stop])  # and no mere name
+        if is_speech and quotation.speaker is not None and chart.kind_at(quotation.speaker) in (PERSON, ORGANISATION):
             yield Statement("said", quotation.speaker, quotation.tokens, quotation.speaker, "a quotation")
     for short, long in definitions(chart.parse):
         if (full := chart.name_at(long[1] - 1)) and full.tokens[1] == long[1]:
@@ -111,6 +113,8 @@ def _described(chart: Chart) -> Iterator[Statement]:
         kind, lemma = chart.kind_at(holder), parse.lemmas[noun].rstrip(".")
         phrase, wording = chart.general.phrases.get(noun), f'"{parse.words[noun]}"'
         owners = owners_of(chart, noun)
+        # "They asked the chair, Ann Lee, to go": what is said of the phrase is not said of the apposition within it.
+        word = holder if word == noun and parse.heads[holder] == noun else word
         if kind == PERSON and lemma in KIN:
             for owner in (owner for owner in owners if chart.kind_at(owner) == PERSON):
                 ends = (holder, owner) if KIN[lemma] == "child" else (owner, holder)
@@ -193,6 +197,10 @@ def _closes_address(chart: Chart, place: int, region: int) -> bool:
         parse.lowers[t] in ("and", "or") and chart.kind_at(t + 1) == PLACE
         for t in range(stop, min(stop + 4, len(parse) - 1))
     )
+    inner, outer = (chart.ontology.kinds(getattr(chart.mention_at(head), "type", "")) for head in (place, region))
     return (
-        not is_listed and parse.deps[region] not in ("nsubj", "nsubjpass") and parse.lowers[name.tokens[0] - 1] != "the"
+        ("facility" not in outer or "facility" in inner)
+        and not is_listed
+        and parse.deps[region] not in ("nsubj", "nsubjpass")
+        and parse.lowers[name.tokens[0] - 1] != "the"
     )

@@ -84,4 +84,7 @@ def _copula(chart: Chart, noun: int) -> int | None:
     elif parse.deps[noun] not in ("attr", "oprd"):
         return None
     is_said = parse.lemmas[verb] in NAMING or (parse.deps[noun] == "attr" and parse.lemmas[verb] == "be")
-    return verb if is_said and verb in chart.analysis.clauses else None
+    is_open = any(parse.tags[t] == "TO" for t in parse.children[verb]) or dependents(
+        parse, verb, "preconj"
+    )  # "to be chair"
+    return verb if is_said and not is_open and verb in chart.analysis.clauses else None

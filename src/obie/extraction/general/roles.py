@@ -16,8 +16,8 @@ POSITIONS = _words("""
     inspector instructor investigator journalist judge justice king lawmaker lawyer leader lecturer legislator
     lieutenant manager mayor member minister mp nurse officer official organiser organizer owner partner pastor
     physician pilot player premier president priest prince principal producer prof professor prosecutor provost
-    publisher queen rep reporter representative researcher scientist secretary sen senator sergeant sheriff speaker
-    specialist spokesman spokesperson spokeswoman staffer strategist superintendent supervisor surgeon teacher
+    publisher queen rep reporter representative researcher scientist secretary sen senator sergeant sgt sheriff
+    speaker specialist spokesman spokesperson spokeswoman staffer strategist superintendent supervisor surgeon teacher
     technician treasurer trustee
 """)
 SPEAKING_FOR = _words(
