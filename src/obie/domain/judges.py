@@ -114,6 +114,16 @@ class Sheet:
         """[rows, views, dimensions], each view a unit vector."""
         return unit(self.inputs.dense(rows).reshape(len(rows), self.scales.shape[1], -1))
 
+    def dense_again(self, rows: Rows) -> Floats:
+        """The same, for rows that fit after fit asks for."""
+        new = np.array(sorted(set(rows.tolist()) - self._dense.keys()), np.intp)
+        self._dense.update(zip(new.tolist(), self.dense(new) if len(new) else (), strict=True))
+        return np.stack([self._dense[row] for row in rows.tolist()])
+
+    @cached_property
+    def _dense(self) -> dict[int, Floats]:
+        return {}
+
     def overlapping(self, section: int, run: Sequence[int]) -> Rows:
         return self._looked_up(section, tuple(run))[0]
 

@@ -117,7 +117,9 @@ def _design(
     view_scales = np.array(scales.views, np.float32) * [member not in without for member in members]
     view_scales = view_scales.astype(np.float32)
     shape = len(rows), len(view_scales) * sheet.table.shape[1]
-    dense = (sheet.dense(rows) * view_scales[:, None]).reshape(shape) if len(rows) else np.zeros(shape, np.float32)
+    dense = (
+        (sheet.dense_again(rows) * view_scales[:, None]).reshape(shape) if len(rows) else np.zeros(shape, np.float32)
+    )
     features = sheet.features[rows]
     columns = np.unique(features.indices).astype(np.intp)
     codes = sheet.vocabulary[columns]

@@ -47,9 +47,9 @@ def worth(task: str, sheet: Sheet, doubt: Floats, seen: Rows) -> Floats:
     """Doubt counts for more where many doubtful candidates are alike, and for less near earlier questions."""
     rows = np.argsort(-doubt)[:_SHORTLIST]
     view, step = 2 if task == RELATION else 0, max(len(rows) // _SAMPLE, 1)  # Pairs differ by what is between them.
-    vectors = sheet.dense(rows)[:, view]
+    vectors = sheet.dense(rows)[:, view] if view else sheet.own[rows]
     density = np.maximum(vectors @ vectors[::step].T - 0.2, 0) ** 2 @ doubt[rows[::step]]
-    nearest = np.maximum(vectors @ sheet.dense(seen)[:, view].T, 0).max(axis=1) if len(seen) else 0
+    nearest = np.maximum(vectors @ sheet.dense_again(seen)[:, view].T, 0).max(axis=1) if len(seen) else 0
     terms, groups, counts = np.unique(sheet.terms, return_inverse=True, return_counts=True)
     repeats = np.bincount(groups[seen], minlength=len(terms))[groups[rows]]
     typical = (density / (density.mean() + 1e-9) + 1e-3) ** _DENSITY[task] * (1 + 0.15 * np.log(counts[groups[rows]]))

@@ -161,6 +161,8 @@ def _in_clause(chart: Chart, clause: Clause) -> Iterator[Statement]:
     verb, is_passive = clause.lemma, clause.voice == "passive"
     if verb in WORKING:
         yield from stated("affiliatedWith", linked(PERSON, SUBJECT), linked(ORGANISATION, *WORKING[verb]))
+    elif verb == "affiliate":
+        yield from stated("affiliatedWith", linked(PERSON, SUBJECT, OBJECT), linked(ORGANISATION, "with"))
     elif verb in HIRING:
         yield from stated("affiliatedWith", linked(PERSON, OBJECT), linked(ORGANISATION, SUBJECT))
     elif verb in ("base", "headquarter", "locate", "situate") and is_passive:
