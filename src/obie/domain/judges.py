@@ -116,9 +116,10 @@ class Sheet:
 
     def dense_again(self, rows: Rows) -> Floats:
         """The same, for rows that fit after fit asks for."""
-        new = np.array(sorted(set(rows.tolist()) - self._dense.keys()), np.intp)
-        self._dense.update(zip(new.tolist(), self.dense(new) if len(new) else (), strict=True))
-        return np.stack([self._dense[row] for row in rows.tolist()])
+        known = self._dense  # Two fits may ask at once.
+        new = [row for row in rows.tolist() if row not in known]
+        known.update(zip(new, self.dense(np.array(new, np.intp)) if new else (), strict=True))
+        return np.stack([known[row] for row in rows.tolist()])
 
     @cached_property
     def _dense(self) -> dict[int, Floats]:

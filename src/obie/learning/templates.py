@@ -31,6 +31,7 @@ from obie.learning.slots import FEWEST_FILLERS, Looked, learn_second_look
 
 _FILLERS, _TYPES, _INCIDENTS = Recipe(epochs=10), Recipe(units=96, epochs=6), Recipe(units=64, epochs=20)
 _FEW_FILLERS = 50
+_BOLDNESS = 0.8
 
 
 def learn_templates(
@@ -165,8 +166,11 @@ def _looked(lesson: Lesson, slots: Slots, roles: Sequence[str], relevance: Mappi
 
 
 def _threshold(chances: Floats, right: NDArray[np.bool_], expected: int) -> float:
-    """With calibrated probabilities, F1 is highest where the threshold is half of it."""
+    """With calibrated probabilities, F1 is highest where the threshold is half of it.
+
+    These are one network's. The mean of four, which extraction uses, is right more often than it says.
+    """
     if expected < _FEW_FILLERS or not len(right):
         return 0.5
     found = np.cumsum(right[np.argsort(-chances)])
-    return float(np.clip((found / (np.arange(1, len(found) + 1) + expected)).max(), 0.15, 0.5))
+    return float(np.clip(_BOLDNESS * (found / (np.arange(1, len(found) + 1) + expected)).max(), 0.15, 0.5))
