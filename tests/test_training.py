@@ -128,7 +128,7 @@ def test_removing_labels_unlearns_them_without_encoding_again(make_project, json
     project.remove("secret")
     assert "mention" in project.domain.learned.committees
     assert not any(b"zyxquorine" in file.read_bytes() for file in project.folder.rglob("*") if file.is_file())
-    assert len(list((project.folder / "cache").glob("*.npy"))) == len({document["text"] for document in reports(8)})
+    assert len(list((project.folder / "cache").glob("*.f16"))) == len({document["text"] for document in reports(8)})
 
 
 @pytest.mark.parametrize(

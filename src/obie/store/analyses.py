@@ -43,7 +43,7 @@ class Analyses:
             if keep and not row:
                 self._database.execute("INSERT OR REPLACE INTO parses VALUES (?, ?, ?, ?)", (*key, parse.to_bytes()))
             if len(parse):
-                vectors = partial(self._vectors, parse, f"{digest}-{start}-{self.version}.npy", keep)
+                vectors = partial(self._vectors, parse, f"{digest}-{start}-{self.version}.f16", keep)
                 yield Analysis(document, parse, vectors, self.encoder)
 
     def sweep(self) -> None:
@@ -58,11 +58,13 @@ class Analyses:
 
     @cached_property
     def _room(self) -> int:
-        return CACHE_LIMIT - sum(file.stat().st_size for file in self._cache.glob("*.npy"))
+        return CACHE_LIMIT - sum(file.stat().st_size for file in self._cache.glob("*.f16"))
 
     def _vectors(self, parse: Parse, name: str, keep: bool) -> Vectors:
-        with suppress(OSError, ValueError, EOFError):  # Not cached, or damaged: either way it is made again.
-            return np.asarray(np.load(self._cache / name), np.float16)
+        with suppress(OSError, ValueError):  # Not cached, or damaged: either way it is made again.
+            # Bare numbers: np.load parses its header with `ast`, which some releases of 3.11 cannot do in two threads.
+            if (kept := np.fromfile(self._cache / name, np.float16)).size:
+                return kept.reshape(len(parse), -1)
         with self._lock:
             encoder = load_encoder(self.encoder)
         vectors = encoder.encode(parse)
@@ -72,5 +74,5 @@ class Analyses:
                 self._room -= vectors.nbytes
                 self._cache.mkdir(exist_ok=True)
                 with replacing(self._cache / name) as file:
-                    np.save(file, vectors)
+                    file.write(vectors.tobytes())
         return vectors
