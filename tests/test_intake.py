@@ -106,6 +106,7 @@ def test_an_answer_holds_after_its_file_is_edited(incidents, tmp_path):
     anchor = Anchor.at(sentence, start := sentence.index("mill"), start + 4)
     spans = [{"start": start, "quote": "mill", "before": anchor.before, "after": anchor.after}]
     verdict = {"task": MENTION, "document": incidents.document_ids()[0], "spans": spans, "label": "Facility"}
+    verdict["event"] = None
     incidents._log.append("answer", {"task": MENTION, "answer": "yes", "verdicts": [verdict]}, verdict["document"])
     file.write_text(f"<h1>Update</h1><p>It rained.</p><p>{sentence}</p>")
     assert incidents.add(file) == {"replaced": 1}

@@ -62,7 +62,7 @@ def test_evidence_gives_the_page_in_each_export(incidents, tmp_path):
     incidents.add(saved(tmp_path, "a.pdf", pdf([(50, 99, "It rained.")], [], [(50, 99, "A bomb exploded.")])))
     [found] = incidents.facts()
     assert to_record(found)["events"][0]["evidence"]["page"] == 3
-    for name, mark in (("facts.csv", ",3\n"), ("facts.ttl", "obie:page 3")):
+    for name, mark in (("facts.csv", ",3,"), ("facts.ttl", "obie:page 3")):
         incidents.export(tmp_path / name)
         assert mark in (tmp_path / name).read_text(encoding="utf-8")
 

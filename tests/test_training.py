@@ -61,7 +61,7 @@ def test_explain_shows_the_votes(trained):
 def test_induced_rules_are_readable_and_work_as_the_users_own(trained, make_project):
     listed = (trained.folder / "learned-rules.yaml").read_text()
     assert "- event: Seizure\n  pattern: seized <cargo>\n" in listed
-    assert len(read_rules(listed, "learned-rules.yaml", trained.ontology)) == len(trained.domain.learned.rules)
+    assert len(read_rules(listed, "learned-rules.yaml", trained.ontology)[0]) == len(trained.domain.learned.rules)
     [event] = make_project(ONTOLOGY, listed).extract_text("The morphine was seized.").events
     assert roles(event) == {"cargo": "morphine"}
 

@@ -54,8 +54,12 @@ def learned_reports(chart: Chart) -> list[Template]:
         overall = incidents.decide(section_candidates(chart.features, incidents.labels))[0]
         if chart.watched:
             chart.note(chart.watched, f"the incident classifier gives its report {1 - overall[0]:.2f}.")
-    if FILLER in committees and (reports := list(_reports(chart, overall))):
-        return reports
+    if FILLER in committees:
+        spans, beliefs = _judged(chart, 0.5 if overall is None else float(1 - overall[0]))
+        sure = [spans[row] for row in np.flatnonzero(beliefs[:, 1:].max(axis=1) >= committees[FILLER].threshold)]
+        are_denied = sure and all(_is_denied(chart.analysis, chart.parse.head_of(span)) for span in sure)
+        if (reports := list(_reports(chart, spans, beliefs, overall))) or are_denied:
+            return reports
     # Only labels that hold documents with no incident can teach that a document has one.
     if incidents and overall is not None and incidents.examples[0] and (confidence := float(overall[1:].max())) >= 0.5:
         type_ = incidents.labels[1 + int(overall[1:].argmax())]
@@ -121,13 +125,9 @@ def _judged(chart: Chart, relevance: float) -> tuple[list[Tokens], Floats]:
     return spans, judge(chart, FILLER, filler_candidates(chart.features, spans, committee.labels, relevance), spans)
 
 
-def _reports(chart: Chart, overall: Floats | None) -> Iterator[Template]:
+def _reports(chart: Chart, spans: Sequence[Tokens], beliefs: Floats, overall: Floats | None) -> Iterator[Template]:
     learned, relevance = chart.domain.learned, 0.5 if overall is None else float(1 - overall[0])
-    committee, typing, (spans, beliefs) = (
-        learned.committees[FILLER],
-        learned.committees.get(FILLER_INCIDENT),
-        _judged(chart, relevance),
-    )
+    committee, typing = learned.committees[FILLER], learned.committees.get(FILLER_INCIDENT)
     least = min(FAINTEST, committee.threshold)
     if not (choices := choose_fillers(chart.analysis, spans, beliefs, least, learned.aliases_by_name)[:MOST_FILLERS]):
         return
