@@ -14,11 +14,9 @@ from obie import Project
 from obie.documents.reading import read_documents
 
 ONTOLOGY = """
-classes: {Person: , Organization: , Place: , Malware: {synonyms: [ransomware, virus, worm]}}
+classes: {Culprit: {synonyms: [hacker, gang, group]}, Malware: {synonyms: [ransomware, virus, worm]}}
 events:
-  Attack: {synonyms: [attack, hack, breach], roles: {attacker: Person, target: Organization, place: Place}}
-relations:
-  worksFor: {domain: Person, range: Organization}
+  Attack: {synonyms: [attack, hack, breach], roles: {attacker: Culprit, tool: Malware, day: date}}
 """
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -13,6 +13,7 @@ from obie.extraction.scenarios import REACH, as_part_of, implied_events, refined
 from obie.extraction.variants import name_words, shortens
 
 _OPEN_INCIDENTS = 20  # A report may belong to any of so many latest incidents.
+_AROUND = 100  # Those are looked for among so many reports on either side.
 
 
 class Incidents:
@@ -20,6 +21,7 @@ class Incidents:
         """`topics` are the offsets at which the document turns to another story."""
         self.found, self.topics, self.domain, self.ontology = found, sorted(topics), domain, domain.ontology
         self.typed = sorted((mention for mention in found.mentions if mention.type), key=lambda mention: mention.span)
+        self._told: list[tuple[int, int]] = []  # where each report so far starts, and its incident's number
         answers = (v for v in domain.verdicts if v.task == SAME and v.document == found.document.id)
         located = (([anchor.find(found.document.text) for anchor in v.spans], bool(v.label)) for v in answers)
         self.answers = {(one, other): is_same for (one, other), is_same in located if one and other}
@@ -31,13 +33,15 @@ class Incidents:
         # A report with no fillers cannot be told from its neighbours, and a related event needs its scenario's anchor.
         for report in sorted(ordered, key=lambda r: (bool(self._wholes(r)), not r.template.fillers)):
             self._place(report, incidents)
-        used = {filler.span for incident in incidents for filler in incident.template.fillers}
+        used = {self._thing(filler.span) for incident in incidents for filler in incident.template.fillers}
         incidents = [self._completed(incident, used) for incident in incidents]
         return sorted((i for i in incidents if is_record(i, self.ontology)), key=lambda incident: min(incident.anchors))
 
     def _place(self, report: Report, incidents: list[Report]) -> None:
         wholes = self._wholes(report)
-        nearest = sorted(range(len(incidents)), key=lambda n: _remoteness(incidents[n], report))[:_OPEN_INCIDENTS]
+        at = bisect_left(self._told, (start := min(report.anchors).start, 0))
+        around = sorted({number for _, number in self._told[max(at - _AROUND, 0) : at + _AROUND]})
+        nearest = sorted(around, key=lambda number: _remoteness(incidents[number], report))[:_OPEN_INCIDENTS]
         options = []
         for rank, number in enumerate(nearest):
             incident = incidents[number]
@@ -49,11 +53,13 @@ class Incidents:
         if options:
             _, number, own, is_part = max(options, key=lambda option: option[0])
             incidents[number] = self._merged(incidents[number], own, is_part)
+            insort(self._told, (start, number))
             return
         # "A car bomb killed three" tells of a bombing, though no word for one is used.
         beside = (m.type or "" for m, _ in self._near(report) if report.template.evidence.sentence.contains(m.span))
         implied = {event for type_ in beside for event in implied_events(type_, sorted(wholes), self.ontology)}
         report = as_part_of(report, implied.pop(), self.ontology) if len(implied) == 1 else report
+        insort(self._told, (start, len(incidents)))
         incidents.append(
             replace(report, template=replace(report.template, fillers=_merged_fillers(report.template.fillers)))
         )
@@ -118,14 +124,13 @@ class Incidents:
         days = incident.days if is_part and incident.days else incident.days | report.days
         return Report(template, (*incident.anchors, *report.anchors), days, incident.places | report.places)
 
-    def _completed(self, incident: Report, used: set[Span]) -> Report:
+    def _completed(self, incident: Report, used: set[object]) -> Report:
         """With its date and, where no labels or answers say what fills a role, the fillers that the text suggests."""
-        template, owners = incident.template, self.found.entity_at
-        taken = {id(owners(span)) for span in used if owners(span)}
-        free = [(m, gap) for m, gap in self._near(incident) if m.span not in used and id(owners(m.span)) not in taken]
+        template = incident.template
+        free = [(mention, gap) for mention, gap in self._near(incident) if self._thing(mention.span) not in used]
         is_open = template.triggers and not has_learned_templates(self.domain) and not self.domain.learned.committees
         more = tuple(spread(incident, free, self.found, self.ontology)) if is_open else ()
-        used.update(filler.span for filler in more)
+        used.update(self._thing(filler.span) for filler in more)
         date = max(sorted(incident.days), key=len, default=None)
         return replace(incident, template=replace(template, fillers=(*template.fillers, *more), date=date))
 
@@ -135,6 +140,9 @@ class Incidents:
         first, stop = (bisect_left(self.typed, at, key=lambda mention: mention.span.start) for at in ends)
         topics = set(map(self._topic, report.anchors))
         return [(m, _distance(report, m.span.start)) for m in self.typed[first:stop] if self._topic(m.span) in topics]
+
+    def _thing(self, span: Span) -> object:
+        return id(entity) if (entity := self.found.entity_at(span)) else span
 
     def _topic(self, span: Span) -> int:
         return bisect_right(self.topics, span.start)
@@ -151,7 +159,7 @@ def _remoteness(incident: Report, report: Report) -> tuple[bool, bool, int]:
     """A text goes on with what it has brought up, so what is told in a later sentence comes last."""
     sentence, start = report.template.evidence.sentence, min(report.anchors).start
     return (
-        not any(map(sentence.contains, incident.anchors)),
+        not any(map(sentence.contains, incident.anchors[-_AROUND:])),
         incident.anchors[0].start > start,
         _distance(incident, start),
     )
