@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from obie import ObieError
-from obie.tables import read_table
+from obie.tables import read_tables
 
 ROWS = [["id", "date", "text"], ["1", "2024-02-01", 'A café, "Zoë", burned.'], ["2", "2024-03-14", "A dam;\nit broke."]]
 EXPECTED = [tuple(row) for row in ROWS[1:]]
@@ -91,12 +91,12 @@ def test_a_stray_cell_in_a_far_corner_is_refused():
     book.active["A1"], book.active["XFD99999"] = "text", "x"
     book.save(content := io.BytesIO())
     with pytest.raises(ObieError, match="spans more than"):
-        read_table(content.getvalue(), name="a.xlsx")
+        list(read_tables(content.getvalue(), name="a.xlsx"))
 
 
 @given(st.lists(st.lists(st.text('ab ,;|"\t\né'), min_size=2, max_size=2), max_size=5), st.sampled_from(",;\t|"))
 def test_any_cells_survive_csv(rows, separator):
-    table = read_table(
+    [table] = read_tables(
         written([["Term", "Parent"], *rows], delimiter=separator).encode("utf-8-sig"), ["term", "parent"]
     )
     trimmed = [[cell.strip() for cell in row] for row in rows]

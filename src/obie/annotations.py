@@ -12,6 +12,11 @@ Value = str | Mapping[str, int | float | str]
 """A time or an address in its plain form, or an amount's number, unit and bound."""
 
 
+def values_agree(one: str, other: str) -> bool:
+    """Whether one is the other or a finer form of it, as "1970-03-03" is of "1970"."""
+    return one.startswith(other) or other.startswith(one)
+
+
 @dataclass(frozen=True, slots=True)
 class Zone:
     """A part of a document. Zones may lie inside one another."""

@@ -46,18 +46,12 @@ def column_key(title: str) -> str:
     return " ".join(re.split(r"[\W_]+", title.casefold())).strip()
 
 
-def read_table(source: Path | bytes, wanted: Collection[str] = (), *, name: str = "") -> Table:
-    """The table, or the first sheet that has a wanted column. The caller checks for the columns that it needs.
+def read_tables(source: Path | bytes, wanted: Collection[str] = (), *, name: str = "") -> Iterator[Table]:
+    """Each sheet that holds anything. The caller checks for the columns that it needs.
 
     The header is the early row that holds most of the `wanted` names, or else the first full one.
     `name` stands for bytes in messages. Reading the rows may raise ObieError too.
     """
-    tables = list(read_tables(source, wanted, name=name))
-    return next((table for table in tables if table.column(*wanted) is not None), tables[0])
-
-
-def read_tables(source: Path | bytes, wanted: Collection[str] = (), *, name: str = "") -> Iterator[Table]:
-    """Each sheet that holds anything."""
     content, name = (source, name) if isinstance(source, bytes) else (read_bytes(source), name or str(source))
     keys = set(map(column_key, wanted))
     sheets = _sheets(content, name) if content.startswith(_WORKBOOKS) else {"": _csv(decode(content, name), name, keys)}

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option, Typer
 
+from obie.cli.arguments import AsJson, Output, ProjectFolder
 from obie.cli.ontology import ontology
 
 _PLAIN = {"no_args_is_help": True, "rich_markup_mode": None, "add_completion": False, "pretty_exceptions_enable": False}
@@ -23,10 +24,7 @@ class Format(StrEnum):
     turtle = "turtle"
 
 
-ProjectFolder = Annotated[Path, Argument(metavar="PROJECT", help="The project's folder.", show_default=False)]
 Labelled = Annotated[list[Path], Argument(metavar="LABELLED...", help="JSON Lines files of labelled documents.")]
-Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="The file to write.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Questions = Annotated[bool, Option("--json", help="Print each question and read each answer as a line of JSON.")]
 Encoder = Annotated[
     str | None, Option(metavar="NAME", help="A BERT, RoBERTa or MPNet model's name on huggingface.co, or its folder.")

@@ -7,6 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
+from obie.cli.arguments import AsJson, Output, ProjectFolder
+
 ontology = Typer(no_args_is_help=True, rich_markup_mode=None)
 
 
@@ -17,18 +19,16 @@ class OwlFormat(StrEnum):
     jsonld = "jsonld"
 
 
-_Project = Annotated[Path, Argument(metavar="PROJECT", help="The project's folder.", show_default=False)]
 _Term = Annotated[str, Argument(metavar="TERM", help="A class, event or property.")]
 _Parents = Annotated[list[str] | None, Option("--parent", metavar="TERM", help="A parent. Repeat it for several.")]
 _IsProperty = Annotated[bool, Option("--property", help="TERM is the property, where a class has the same name.")]
-_Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 @ontology.command()
 def show(
-    project: _Project,
+    project: ProjectFolder,
     name: Annotated[str | None, Argument(metavar="[CLASS]", help="Show all that this class has and inherits.")] = None,
-    as_json: _Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show the classes and properties."""
     from obie.cli import outlines, terminal
@@ -40,7 +40,7 @@ def show(
 @ontology.command()
 def check(
     target: Annotated[Path, Argument(metavar="PROJECT_OR_FILE", help="A project's folder, or an ontology file.")],
-    as_json: _Json = False,
+    as_json: AsJson = False,
 ) -> None:
     """Report cycles, unknown terms, likely typos, and what was not understood."""
     from obie.cli import outlines, terminal
@@ -57,7 +57,7 @@ def check(
 
 @ontology.command()
 def add(
-    project: _Project,
+    project: ProjectFolder,
     name: Annotated[str, Argument(metavar="NAME", help="The new term's name.")],
     parents: _Parents = None,
     event: Annotated[bool, Option("--event", help="It is an event.")] = False,
@@ -91,7 +91,7 @@ def add(
 
 @ontology.command()
 def rename(
-    project: _Project,
+    project: ProjectFolder,
     name: _Term,
     new_name: Annotated[str, Argument(metavar="NAME", help="Its new name.")],
     is_property: _IsProperty = False,
@@ -105,7 +105,7 @@ def rename(
 
 @ontology.command()
 def move(
-    project: _Project,
+    project: ProjectFolder,
     name: _Term,
     parents: Annotated[list[str] | None, Argument(metavar="[PARENT]...", help="With none, it goes to the top.")] = None,
     is_property: _IsProperty = False,
@@ -119,7 +119,7 @@ def move(
 
 @ontology.command()
 def merge(
-    project: _Project,
+    project: ProjectFolder,
     name: _Term,
     into: Annotated[str, Argument(metavar="INTO", help="The term that stays.")],
     is_property: _IsProperty = False,
@@ -132,7 +132,7 @@ def merge(
 
 
 @ontology.command()
-def delete(project: _Project, name: _Term, is_property: _IsProperty = False) -> None:
+def delete(project: ProjectFolder, name: _Term, is_property: _IsProperty = False) -> None:
     """Delete a term. Its subclasses, seeds, answers and labels go to its parent."""
     from obie.cli import outlines, terminal
 
@@ -142,7 +142,7 @@ def delete(project: _Project, name: _Term, is_property: _IsProperty = False) -> 
 
 @ontology.command()
 def include(
-    project: _Project,
+    project: ProjectFolder,
     file: Annotated[Path, Argument(metavar="FILE", help="An ontology in any format.")],
     name: Annotated[str, Option("--name", metavar="NAME", help="The domain's name. By default, the file's.")] = "",
     topic: Annotated[list[str] | None, Option(metavar="WORD", help="A word of its documents. Repeat it.")] = None,
@@ -166,11 +166,11 @@ def include(
 
 @ontology.command()
 def export(
-    project: _Project,
+    project: ProjectFolder,
     format: Annotated[
         OwlFormat | None, Option("--format", case_sensitive=False, help="By default, as the suffix says, or turtle.")
     ] = None,
-    file: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="The file to write.")] = None,
+    file: Output = None,
 ) -> None:
     """Write the ontology as OWL, with the words that were taught and learned."""
     from obie.cli.terminal import opened

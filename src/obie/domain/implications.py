@@ -84,7 +84,7 @@ def is_containing(relation: str, ontology: Ontology) -> bool:
 def _tells_where(name: str, ontology: Ontology) -> bool:
     """ "Lives in" and "birth place" do. To be the mayor of a town is not to be the mayor of its country."""
     term = ontology.properties[name]
-    is_to_place = all("place" in ontology.kinds(other) for other in term.range)
+    is_to_place = all(map(ontology.is_place, term.range))
     return is_to_place and term.label.lower().split()[-1] in ("in", "place", "location")
 
 

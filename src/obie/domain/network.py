@@ -124,17 +124,23 @@ def log_probabilities(networks: Sequence[Network], inputs: Inputs, rows: Rows | 
 
 def logits_of(networks: Sequence[Network], inputs: Inputs, rows: Rows | None = None) -> Floats:
     """What the networks believe together, as the mean of their logits."""
+    mean: Floats = logits_by_network(networks, inputs, rows).mean(axis=0)
+    return mean
+
+
+def logits_by_network(networks: Sequence[Network], inputs: Inputs, rows: Rows | None = None) -> Floats:
+    """[networks, rows, labels]"""
     rows = np.arange(len(inputs)) if rows is None else rows
     features = [inputs.sparse(network.vocabulary) for network in networks]
-    logits = np.zeros((len(rows), len(networks[0].output_bias)), np.float32)
+    logits = np.zeros((len(networks), len(rows), len(networks[0].output_bias)), np.float32)
     for first in range(0, len(rows), _BATCH):
         batch = rows[first : first + _BATCH]
         dense = inputs.dense(batch)
-        for network, known in zip(networks, features, strict=True):
-            logits[first : first + _BATCH] += (
+        for own, network, known in zip(logits, networks, features, strict=True):
+            own[first : first + _BATCH] = (
                 network.activations(dense, known[batch]) @ network.output + network.output_bias
             )
-    return logits / np.float32(len(networks))
+    return logits
 
 
 def group_softmax(logits: Floats, groups: Rows) -> Floats:

@@ -38,7 +38,7 @@ def write_incidents(documents: Iterable[Annotations], ontology: Ontology, file: 
 def _parts(role: Property, ontology: Ontology) -> tuple[str, ...]:
     if role.datatype in _NUMERIC:
         return ("", "bound") if role.datatype == "integer" else ("", "unit", "bound")
-    is_place = role.range and all("place" in ontology.kinds(name) for name in role.range)
+    is_place = role.range and all(map(ontology.is_place, role.range))
     return ("", "country", "latitude", "longitude") if is_place else ("",)
 
 

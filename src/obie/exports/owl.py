@@ -14,6 +14,7 @@ from urllib.parse import quote
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
+from obie.domain.lexicon import is_capitalised
 from obie.exports.vocabulary import Word
 from obie.faults import ObieError, did_you_mean
 from obie.ontology import Class, Ontology, Property
@@ -136,7 +137,7 @@ class _Axioms:
     def add_word(self, term: Class | Property, word: str, source: str) -> None:
         """A name becomes an individual, and a noun or a trigger a synonym."""
         self.state(term.iri, {OBIE + source: [_text(word)]})
-        if isinstance(term, Class) and word != word.lower() and not self.ontology.is_event(term.name):
+        if isinstance(term, Class) and is_capitalised(word) and not self.ontology.is_event(term.name):
             if word not in term.examples:
                 self.add_member(term, word, "")
         elif word.lower() != term.label.lower():

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import combinations
 
-from obie.annotations import Annotations, Contradiction, Mention, Relation
+from obie.annotations import Annotations, Contradiction, Mention, Relation, values_agree
 from obie.domain.implications import is_containing
 from obie.ontology import Ontology
 
@@ -63,4 +63,4 @@ def _is_finer(one: Mention, other: Mention, found: Annotations) -> bool:
         return here.may_overlap(there)
     if not isinstance(one.value, str) or not isinstance(other.value, str):
         return False
-    return one.value.startswith(other.value) or other.value.startswith(one.value)
+    return values_agree(one.value, other.value)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from obie.extraction.chains import Chains, Key, Traits
 from obie.extraction.chart import COREFERENCE, Chart, Proposal
-from obie.extraction.entities import is_place, locate
+from obie.extraction.entities import locate
 from obie.extraction.general.anaphora import Anaphora
 from obie.extraction.general.attributes import telling_values
 from obie.extraction.general.descriptions import descriptions
@@ -31,7 +31,7 @@ def resolve_references(chart: Chart, chains: Chains) -> None:
     anchors = [_anchor(chart, phrase) for phrase in phrases]
     keys = [key_of(chart, tokens) for tokens in anchors]
     note_traits(chart, chains)
-    places = [found for _, found in sorted(chart.mentions.items()) if is_place(found.type, chart.ontology)]
+    places = [found for _, found in sorted(chart.mentions.items()) if chart.ontology.is_place(found.type)]
     locate(chart.analysis.document, list(map(chart.mention, places)), chains, chart.ontology)
     for phrase, tokens, key in zip(phrases, anchors, keys, strict=True):
         chart.extents.setdefault(tokens, phrase.tokens)

@@ -68,15 +68,11 @@ def find_entities(
 
 def locate(document: Document, mentions: Sequence[Mention], chains: Chains, ontology: Ontology) -> dict[Mention, Place]:
     """Where each named place is. Two that lie in different regions are two things."""
-    named = [m for m in mentions if is_place(m.type, ontology) and _is_name(m, chains)]
+    named = [m for m in mentions if ontology.is_place(m.type) and _is_name(m, chains)]
     places = resolve_places(document, named)
     for mention, place in places.items():
         chains.traits(_key(mention)).values.add(("place", place.iri or f"{place.country} {place.region}"))
     return places
-
-
-def is_place(type_: str | None, ontology: Ontology) -> bool:
-    return bool(type_ and "place" in ontology.kinds(type_))
 
 
 def _placed(entity: Entity, places: Mapping[Mention, Place], ontology: Ontology) -> Entity:

@@ -81,9 +81,7 @@ def _roles_by_range(chart: Chart, trigger: Proposal, taught: frozenset[str]) -> 
         fits = {}
         for name in roles:
             range_ = chart.ontology.values_of(name, trigger.type)
-            is_place = all(
-                other in chart.ontology.classes and "place" in chart.ontology.kinds(other) for other in range_
-            )
+            is_place = all(map(chart.ontology.is_place, range_))
             fit = best_fit(chart, link.token, Constraint(hard=range_)) if range_ else None
             if fit and fit.strength > UNKNOWN and (not is_place or link.relation in (*_PLACING, OBJECT, MODIFIER)):
                 fits[name] = fit

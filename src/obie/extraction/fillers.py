@@ -55,10 +55,11 @@ def learned_reports(chart: Chart) -> list[Template]:
         if chart.watched:
             chart.note(chart.watched, f"the incident classifier gives its report {1 - overall[0]:.2f}.")
     if FILLER in committees:
-        spans, beliefs = _judged(chart, 0.5 if overall is None else float(1 - overall[0]))
+        relevance = 0.5 if overall is None else float(1 - overall[0])
+        spans, beliefs = _judged(chart, relevance)
         sure = [spans[row] for row in np.flatnonzero(beliefs[:, 1:].max(axis=1) >= committees[FILLER].threshold)]
         are_denied = sure and all(_is_denied(chart.analysis, chart.parse.head_of(span)) for span in sure)
-        if (reports := list(_reports(chart, spans, beliefs, overall))) or are_denied:
+        if (reports := list(_reports(chart, spans, beliefs, overall, relevance))) or are_denied:
             return reports
     # Only labels that hold documents with no incident can teach that a document has one.
     if incidents and overall is not None and incidents.examples[0] and (confidence := float(overall[1:].max())) >= 0.5:
@@ -125,8 +126,10 @@ def _judged(chart: Chart, relevance: float) -> tuple[list[Tokens], Floats]:
     return spans, judge(chart, FILLER, filler_candidates(chart.features, spans, committee.labels, relevance), spans)
 
 
-def _reports(chart: Chart, spans: Sequence[Tokens], beliefs: Floats, overall: Floats | None) -> Iterator[Template]:
-    learned, relevance = chart.domain.learned, 0.5 if overall is None else float(1 - overall[0])
+def _reports(
+    chart: Chart, spans: Sequence[Tokens], beliefs: Floats, overall: Floats | None, relevance: float
+) -> Iterator[Template]:
+    learned = chart.domain.learned
     committee, typing = learned.committees[FILLER], learned.committees.get(FILLER_INCIDENT)
     least = min(FAINTEST, committee.threshold)
     if not (choices := choose_fillers(chart.analysis, spans, beliefs, least, learned.aliases_by_name)[:MOST_FILLERS]):
@@ -170,8 +173,8 @@ def _groups(chart: Chart, slots: Slots, kept: list[int]) -> list[list[int]]:
         return [[n for n, own in zip(kept, sentences, strict=True) if own == at] for at in sorted(set(sentences))]
     together = squareform(model.chances(slots.sharing_measures(pairs))[:, 1])
     for (task, run), verdict in chart.verdicts.items():
-        ends = [[n for n, own in enumerate(kept) if end in slots.places[own]] for end in (run[:2], run[2:])]
         if task == SAME and not verdict.label:
+            ends = [[n for n, own in enumerate(kept) if end in slots.places[own]] for end in (run[:2], run[2:])]
             together[np.ix_(*ends)] = together[np.ix_(*ends[::-1])] = -1e6
     return [[kept[number] for number in group] for group in grouped(together, slots.chances[kept])]
 

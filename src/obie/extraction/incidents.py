@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from obie.annotations import Annotations, Filler, Mention, Span
+from obie.annotations import Annotations, Filler, Mention, Span, values_agree
 from obie.domain.learned import FILLER, INCIDENT, SAME, Domain
 from obie.extraction.reports import Report, is_record
 from obie.extraction.scenarios import REACH, as_part_of, implied_events, refined, spread, wholes_of
@@ -20,6 +20,7 @@ class Incidents:
     def __init__(self, found: Annotations, topics: Sequence[int], domain: Domain) -> None:
         """`topics` are the offsets at which the document turns to another story."""
         self.found, self.topics, self.domain, self.ontology = found, sorted(topics), domain, domain.ontology
+        self.is_learned = has_learned_templates(domain)
         self.typed = sorted((mention for mention in found.mentions if mention.type), key=lambda mention: mention.span)
         self._told: list[tuple[int, int]] = []  # where each report so far starts, and its incident's number
         answers = (v for v in domain.verdicts if v.task == SAME and v.document == found.document.id)
@@ -79,11 +80,7 @@ class Incidents:
         return said[-1] if said else None
 
     def _may_be_one(self, incident: Report, report: Report, is_part: bool) -> bool:
-        ontology, telling, is_learned = (
-            self.ontology,
-            self.domain.learned.telling_roles,
-            has_learned_templates(self.domain),
-        )
+        ontology, telling = self.ontology, self.domain.learned.telling_roles
         ours, theirs, shared = incident.template, report.template, _shared(incident, report)
         if not ontology.on_one_line(ours.type, theirs.type) or (report.is_new and not is_part):
             return False
@@ -91,17 +88,13 @@ class Incidents:
             return False
         if is_part:  # Its deaths and arrests may come on another day and in another place.
             return True
-        if (
-            incident.days
-            and report.days
-            and not any(a.startswith(b) or b.startswith(a) for a in incident.days for b in report.days)
-        ):
+        if incident.days and report.days and not any(values_agree(a, b) for a in incident.days for b in report.days):
             return False
         overlaps = [a.may_overlap(b) for a in incident.places for b in report.places]
         for role in {filler.role for filler in theirs.fillers}:
             # One place has many names, from its street to its country. The gazetteer or a shared participant tells.
-            is_place = any("place" in ontology.kinds(name) for name in ontology.range_of(role, theirs.type))
-            is_lenient = is_learned or (is_place and (any(overlaps) if overlaps else shared))
+            is_place = any(map(ontology.is_place, ontology.range_of(role, theirs.type)))
+            is_lenient = self.is_learned or (is_place and (any(overlaps) if overlaps else shared))
             sides = [
                 [f for f in side.fillers if f.role == role and (role in telling or _is_named(f))]
                 for side in (ours, theirs)
@@ -127,10 +120,11 @@ class Incidents:
     def _completed(self, incident: Report, used: set[object]) -> Report:
         """With its date and, where no labels or answers say what fills a role, the fillers that the text suggests."""
         template = incident.template
-        free = [(mention, gap) for mention, gap in self._near(incident) if self._thing(mention.span) not in used]
-        is_open = template.triggers and not has_learned_templates(self.domain) and not self.domain.learned.committees
-        more = tuple(spread(incident, free, self.found, self.ontology)) if is_open else ()
-        used.update(self._thing(filler.span) for filler in more)
+        more: tuple[Filler, ...] = ()
+        if template.triggers and not self.is_learned and not self.domain.learned.committees:
+            free = [(mention, gap) for mention, gap in self._near(incident) if self._thing(mention.span) not in used]
+            more = tuple(spread(incident, free, self.found, self.ontology))
+            used.update(self._thing(filler.span) for filler in more)
         date = max(sorted(incident.days), key=len, default=None)
         return replace(incident, template=replace(template, fillers=(*template.fillers, *more), date=date))
 
@@ -171,7 +165,7 @@ def _distance(report: Report, offset: int) -> int:
 
 def _are_one(filler: Filler, other: Filler) -> bool:
     if isinstance(filler.value, str) and isinstance(other.value, str):
-        return filler.value.startswith(other.value) or other.value.startswith(filler.value)
+        return values_agree(filler.value, other.value)
     if filler.value and other.value:
         return filler.value == other.value
     names, others = ({name_words([name]) for name in side.names} for side in (filler, other))

@@ -114,12 +114,10 @@ def _parts(found: Annotations, ontology: Ontology) -> Iterator[Relation]:
     """Where the ontology says that a wing is part of an aircraft, and a document has one aircraft, the wing is its."""
     name = next((name for name in ontology.relations if is_containing(name, ontology) and "part" in name.lower()), None)
     typed = [(entity, entity.type) for entity in found.entities if entity.type and name]
-    wholes = {
-        whole for _, type_ in typed for own in ontology.ancestors(type_) for whole in ontology.classes[own].part_of
-    }
+    wholes = {whole for _, type_ in typed for whole in ontology.wholes(type_)}
     only = {whole: [entity for entity, type_ in typed if ontology.is_a(type_, whole)] for whole in wholes}
     for part, type_ in typed:
-        for whole in sorted({whole for own in ontology.ancestors(type_) for whole in ontology.classes[own].part_of}):
+        for whole in sorted(ontology.wholes(type_)):
             if name and len(only[whole]) == 1 and only[whole][0] is not part:
                 one, other = (next(m for m in entity.mentions if m.type) for entity in (part, only[whole][0]))
                 evidence = Evidence(one.evidence.sentence, f"a {type_} is part of a {whole}")

@@ -17,7 +17,7 @@ from obie.language.phrases import IDIOMS, NOUNS, appositives, is_pronoun, phrase
 from obie.ontology.vocabularies import AMOUNT_KINDS
 
 _BY_FORM, _SURE_OF_KIND = 0.95, 0.9
-_HEARSAY = 0.95  # what is left of a class's confidence when it passes to another phrase
+HEARSAY = 0.95  # what is left of a class's confidence when it passes to another phrase
 
 
 def find_mentions(chart: Chart, decide: Decide) -> None:
@@ -118,7 +118,7 @@ def _from_names(chart: Chart, terms: Sequence[Proposal]) -> Iterator[Proposal]:
             is_unlike = "named" in kinds and name.kind and name.kind not in kinds and name.confidence >= _SURE_OF_KIND
             if "".join(parse.words[slice(*term.tokens)]).islower() and not is_unlike:
                 origin = f'described as "{words}", by the {term.origin}'
-                told.append(Proposal(name.tokens, term.type, term.confidence * _HEARSAY, origin))
+                told.append(Proposal(name.tokens, term.type, term.confidence * HEARSAY, origin))
                 yield told[-1]
         for kind in filter(None, (name.kind, name.finer)):
             classes = chart.ontology.tops(kind)
@@ -149,5 +149,5 @@ def _name_variants(chart: Chart, proposals: Sequence[Proposal]) -> Iterator[Prop
                 origin = f'another form of "{chart.analysis.span(source.tokens).text}": {source.origin}'
                 # A full name says more of its kind than a part of it does.
                 own = name.confidence + 0.01 * source.confidence if short != words[source.tokens] else 0
-                confidence = max(source.confidence * _HEARSAY, own)
+                confidence = max(source.confidence * HEARSAY, own)
                 yield replace(source, tokens=name.tokens, confidence=confidence, origin=origin)

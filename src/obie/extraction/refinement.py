@@ -9,9 +9,8 @@ from obie.extraction.chains import Chains
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.coreference import key_of
 from obie.extraction.general.roles import POSITIONS
+from obie.extraction.mentions import HEARSAY
 from obie.extraction.variants import name_words
-
-_HEARSAY = 0.95
 
 
 def refine_mentions(chart: Chart, chains: Chains) -> bool:
@@ -69,4 +68,4 @@ def _by_chains(chart: Chart, chains: Chains) -> Iterator[Proposal]:
         ):
             if not any(entry.conditions for entry in chart.listed.get(source.tokens, ())):
                 origin = f'the same as "{chart.analysis.span(source.tokens).text}": {source.origin}'
-                yield Proposal(own.tokens if own else name.tokens, source.type, source.confidence * _HEARSAY, origin)
+                yield Proposal(own.tokens if own else name.tokens, source.type, source.confidence * HEARSAY, origin)

@@ -14,12 +14,7 @@ _STRENGTH, _PER_STEP, _FAINTEST = 0.75, 0.85, 0.4
 
 
 def wholes_of(event: str, ontology: Ontology) -> set[str]:
-    return {
-        whole
-        for own in ontology.ancestors(event)
-        for whole in ontology.classes[own].part_of
-        if ontology.is_event(whole) and whole not in ontology.classes_aside
-    }
+    return set(filter(ontology.is_event, ontology.wholes(event))) - ontology.classes_aside
 
 
 def as_part_of(report: Report, whole: str, ontology: Ontology) -> Report:
@@ -85,8 +80,7 @@ def _steps(type_: str, range_: Sequence[str], ontology: Ontology) -> int | None:
     """None if it is no such thing, 0 if it is one, and 1 if it is part of one: a wing tells of an aircraft."""
     if ontology.is_a(type_, *range_):
         return 0
-    wholes = (whole for own in ontology.ancestors(type_) for whole in ontology.classes[own].part_of)
-    return 1 if any(ontology.is_a(whole, *range_) for whole in wholes) else None
+    return 1 if any(ontology.is_a(whole, *range_) for whole in ontology.wholes(type_)) else None
 
 
 def _is_specific(name: str, event: str, ontology: Ontology) -> bool:

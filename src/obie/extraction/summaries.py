@@ -54,7 +54,7 @@ def _preposition(role: Property, event: str, ontology: Ontology) -> str | None:
     range_ = ontology.range_of(role.name, event)
     if role.datatype:
         return "on" if role.datatype == "date" and role.label in ("date", "day", "time", "when") else None
-    if range_ and all("place" in ontology.kinds(name) for name in range_):
+    if range_ and all(map(ontology.is_place, range_)):
         return "in" if role.label in ("place", "location", "where", "town", "city", "country") else None
     return "with" if role.label in _MEANS else "by" if names_a_doer(role.label) else None
 

@@ -32,8 +32,7 @@ def topic_starts(analysis: Analysis) -> Iterator[int]:
         # It opens as news does, with something new and named, and no word looks back.
         looks_back = parse.lowers[first] in ("the", "this", "these", "he", "she", "they", "it", '"')
         is_named = any(pos == "PROPN" for pos in parse.pos[first:stop])
-        names = {parse.lemmas[t] for t in range(first, stop) if parse.pos[t] == "PROPN"}
-        if story and len(words) >= _FEWEST_WORDS and is_named and not looks_back and story.isdisjoint(names | words):
+        if story and len(words) >= _FEWEST_WORDS and is_named and not looks_back and story.isdisjoint(words):
             yield parse.starts[first]
             story = set()
         story |= words

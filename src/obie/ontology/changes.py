@@ -131,7 +131,7 @@ class Changes:
             fields["is_a"] = parents
             return
         inside = [parent for parent in parents if parent in ontology.classes]
-        outside = [written for written in fields.get("is_a", ()) if not self._class_meant(written)]
+        outside = self._outside_parents(fields)
         fields["is_a"] = parents + outside * (inside == parents)
         if ontology.is_event(term.name):
             if (
@@ -163,7 +163,7 @@ class Changes:
             return
         ontology, gone = self.ontology, self._fields(term)
         children = [name for name, other in self._classes() if term.name in ontology.classes[name].parents]
-        outside = [written for written in gone.get("is_a", ()) if not self._class_meant(written)]
+        outside = self._outside_parents(gone)
         outside += [self._kind_name(term.iri)] * bool(kinds_of(term.iri))
         for child in children:
             is_orphan = EVENT in term.public_parents and EVENT not in ontology.classes[child].public_parents
@@ -200,7 +200,7 @@ class Changes:
             self._give(target, name, self._role(name, source.name, gone))
         if ontology.is_event(target):
             self._keep_roles(source.name, target, [target])
-        outside = [written for written in gone.get("is_a", ()) if not self._class_meant(written)]
+        outside = self._outside_parents(gone)
         if ontology.is_a(target, source.name) or not ontology.kinds(target):
             outside += [self._kind_name(source.iri)] * bool(kinds_of(source.iri))
             outside += [public_name(EVENT, ontology)] * (EVENT in source.public_parents)
@@ -321,6 +321,9 @@ class Changes:
 
     def _property_homes(self) -> list[dict[str, Any]]:
         return [self.outline["relations"], *(f[key] for _, f in self._classes() for key in OWNED if key in f)]
+
+    def _outside_parents(self, fields: Fields) -> list[str]:
+        return [parent for parent in fields.get("is_a", ()) if not self._class_meant(parent)]
 
     def _class_meant(self, written: str) -> str | None:
         return written if written in self.ontology.classes else self._by_lower_case.get(written.lower())

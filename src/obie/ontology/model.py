@@ -149,6 +149,9 @@ class Ontology:
             if folded(name) in own
         }
 
+    def is_place(self, name: str | None) -> bool:
+        return bool(name and "place" in self.kinds(name))
+
     def is_value(self, name: str) -> bool:
         return not self.kinds(name).isdisjoint(VALUE_KINDS)
 
@@ -182,6 +185,10 @@ class Ontology:
     def lineage(self, name: str) -> list[str]:
         """The class and all above it, the most specific first."""
         return sorted(self.ancestors(name), key=lambda ancestor: (-self.depth(ancestor), ancestor))
+
+    def wholes(self, name: str) -> set[str]:
+        """The classes that it, or any class above it, is part of."""
+        return {whole for ancestor in self.ancestors(name) for whole in self.classes[ancestor].part_of}
 
     def events_of(self, role: str) -> list[str]:
         """The events in a role's domain."""

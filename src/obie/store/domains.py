@@ -96,11 +96,10 @@ class Domains:
         has_answers = any(verdict.task not in (INCIDENT, SAME) for verdict in said.verdicts)
         is_teachable = (has_answers or (has_seeds and MENTION in teachable(base, ()))) and self._documents.have_words()
         sample = self._documents.sample_digest() if is_teachable or said.verdicts else ""
-        digest, threshold = (
-            digest_of(base_digest, repr((said.verdicts, said.rulings)), sample),
-            self._folder.threshold(),
-        )
-        if not self._current or self._current[0] != digest_of(digest, repr(threshold)):
+        digest = digest_of(base_digest, repr((said.verdicts, said.rulings)), sample)
+        threshold = self._folder.threshold()
+        whole_digest = digest_of(digest, repr(threshold))
+        if not self._current or self._current[0] != whole_digest:
             approved = tuple(rule_of(ruling) for ruling in said.rulings if ruling.event)
             learned, verdicts = without_patterns(base.learned, said.rulings), tuple(said.verdicts)
             domain = replace(base, learned=learned, rules=(*approved, *base.rules), verdicts=verdicts)
@@ -110,7 +109,7 @@ class Domains:
                 ).fetchone()
                 taught = load(row[0], Taught) if row else self._keep(digest, self._taught(domain, bool(is_teachable)))
                 domain = replace(domain, taught=taught)
-            self._current = digest_of(digest, repr(threshold)), with_threshold(domain, threshold)
+            self._current = whole_digest, with_threshold(domain, threshold)
         return self._current
 
     def _taught(self, domain: Domain, is_teachable: bool) -> Taught:

@@ -181,9 +181,7 @@ def _name_classes(index: TermIndex, file: Path, ontology: Ontology) -> list[Faul
         if len(found) > MOST_FAULTS:
             break
         try:
-            name = index.meanings[spelling] = (
-                spelling if spelling in ontology.classes else ontology.class_named(spelling)
-            )
+            name = index.meanings[spelling] = ontology.class_named(spelling)
         except ObieError as error:
             is_files = file.name.startswith(f"{spelling}.")
             found.append((place, str(error) + " A row with no class takes the file's name as its class." * is_files))
