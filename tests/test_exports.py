@@ -62,7 +62,8 @@ def test_turtle_asserts_only_what_happened(export):
 
 def test_an_export_never_destroys_an_input_the_project_or_an_earlier_export(make_project, jsonl, tmp_path):
     project, file = make_project(on_fault=lambda fault: None), jsonl([{"id": "a", "text": "Fine."}])
-    for target in (file, project.folder / "project.sqlite"):
+    own = [project.folder / name for name in ("project.sqlite", "aliases.yaml", "earlier/1-ontology.yaml", "tuned/a")]
+    for target in (file, *own):
         with pytest.raises(ObieError, match="would destroy"):
             project.export(target, file)
     project.export(file, tmp_path / "missing.txt")

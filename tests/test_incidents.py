@@ -5,6 +5,7 @@ import pytest
 from reading import slots
 
 from obie import Document, ObieError
+from obie.annotations import values_agree
 from obie.records import from_record, to_record
 
 ONTOLOGY = """
@@ -194,3 +195,29 @@ def test_an_undo_stays_within_its_kind_of_round(project):
     assert (other.undone, [found.templates for found in project.facts()]) == (None, [()])
     (own := project.teach_incidents()).answer({"answer": "undo"})
     assert own.undone == 'no to "A bomb exploded in Leeds."'
+
+
+def test_an_address_that_begins_as_another_does_is_another_filler(make_project):
+    ontology = "classes: {IP: obie:IPAddress}\nevents: {Attack: {roles: {target: IP}}}"
+    project = make_project(ontology, '- {event: Attack, pattern: "attacked <target>"}')
+    [incident] = read(project, "Hackers attacked 10.0.0.1. Then they attacked 10.0.0.12.")
+    assert sorted(incident.slots["target"]) == [["10.0.0.1"], ["10.0.0.12"]]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("1970", "1970-03-03", True),
+        ("197", "1970", True),
+        ("1970-03-03", "1970-03-03T09:30", True),
+        ("XXXX-WXX-2", "XXXX-WXX-2TNI", True),
+        ("10.0.0.1", "10.0.0.1", True),
+        ("1970-03", "1970-04-03", False),
+        ("P1Y", "P1Y6M", False),
+        ("5551234", "55512345", False),
+        ("ann@example.co", "ann@example.com", False),
+        ("https://example.org/a", "https://example.org/about", False),
+    ],
+)
+def test_only_a_date_has_finer_forms(one, other, expected):
+    assert values_agree(one, other) == values_agree(other, one) == expected

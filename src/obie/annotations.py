@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -10,11 +11,13 @@ from typing import Any
 
 Value = str | Mapping[str, int | float | str]
 """A time or an address in its plain form, or an amount's number, unit and bound."""
+_DATE = re.compile(r"(BC)?[\dX]{2,4}(-[-\dA-Z:]+)?")  # as TIMEX3 writes it, from a century to a time of day
 
 
 def values_agree(one: str, other: str) -> bool:
-    """Whether one is the other or a finer form of it, as "1970-03-03" is of "1970"."""
-    return one.startswith(other) or other.startswith(one)
+    """Whether one is the other or, of dates, a finer form of it, as "1970-03-03" is of "1970"."""
+    short, long = sorted((one, other), key=len)
+    return short == long or (long.startswith(short) and bool(_DATE.fullmatch(short)))
 
 
 @dataclass(frozen=True, slots=True)

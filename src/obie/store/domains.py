@@ -127,8 +127,7 @@ class Domains:
         ontology = self.ontology()
         seeds, labels = self._log.seeds(ontology), self._log.label_digests().values()
         rules_text = read_text(self._folder.rules) if self._folder.rules.exists() else ""
-        aliases_file = self._folder.path / "aliases.yaml"
-        aliases_text = read_text(aliases_file) if aliases_file.exists() else ""
+        aliases_text = read_text(self._folder.aliases) if self._folder.aliases.exists() else ""
         learned_digest, lists = self._learned_digest(labels), self._lists.digests()
         versions = f"{EXTRACTION_VERSION} {gazetteer_version()}"
         digest = digest_of(learned_digest, rules_text, aliases_text, repr(seeds), versions, *lists.values())
@@ -137,7 +136,7 @@ class Domains:
             rules, implications = read_rules(rules_text, str(self._folder.rules), ontology)
             row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
             learned = load(row[0], Learned) if row else self.learn() if labels else Learned()
-            aliases = read_aliases(aliases_text, str(aliases_file), lambda name: name_words([name]))
+            aliases = read_aliases(aliases_text, str(self._folder.aliases), lambda name: name_words([name]))
             lexicon = build_lexicon(ontology, self._lists.indexes(ontology, lists), seeds, learned.terms)
             self._base = (
                 digest,

@@ -57,6 +57,10 @@ class Folder:
         return self.path / "obie.toml"
 
     @property
+    def aliases(self) -> Path:
+        return self.path / "aliases.yaml"
+
+    @property
     def terms(self) -> Path:
         return self.path / "terms"
 
@@ -92,7 +96,9 @@ class Folder:
         return list(self.path.glob(".edit-*"))
 
     def owns(self, file: Path) -> bool:
-        owned = self.database, self.rules, self.settings, self.ontology, *self.terms.rglob("*")
+        owned = self.database, self.rules, self.settings, self.aliases, self.ontology, *self.terms.rglob("*")
+        if any(file.resolve().is_relative_to(folder.resolve()) for folder in (self.earlier, self.tuned)):
+            return True
         is_rival = file.resolve().parent == self.path.resolve() and file.match("ontology.*")
         return file.resolve() in {own.resolve() for own in owned} or (is_rival and file.suffix in _ONTOLOGY_SUFFIXES)
 
