@@ -92,6 +92,7 @@ class Entity:
     place: Place | None = None
     classes: tuple[str, ...] = ()  # all that it belongs to, entailed ones included
     entailed: tuple[Mention, ...] = ()  # each class that an if-then rule concludes
+    identity: str | None = None  # in the knowledge base, the id of its profile
 
     @property
     def link(self) -> str | None:
@@ -177,6 +178,7 @@ class Template:
     triggers: tuple[Span, ...] = ()  # of the events that tell of it
     date: str | None = None
     summary: str = ""  # in one sentence
+    identity: str | None = None  # in the knowledge base, the id of the incident across documents
 
     @property
     def slots(self) -> dict[str, list[list[str]]]:

@@ -42,7 +42,7 @@ def to_record(found: Annotations) -> Record:
         return {"id": ids[m], **_span(m.span), **known, **more, **proof(m), **support(m)}
 
     def entity(number: int, e: Entity) -> Record:
-        known = _present(link=e.link, place=e.place and asdict(e.place), classes=list(e.classes))
+        known = _present(link=e.link, place=e.place and asdict(e.place), classes=list(e.classes), identity=e.identity)
         own = {"id": f"e{number}", "name": e.name, "type": e.type, "mentions": [ids[m] for m in e.mentions]}
         return own | known | _present(entailed=list(map(mention, e.entailed)))
 
@@ -61,7 +61,7 @@ def to_record(found: Annotations) -> Record:
 
     def template(t: Template) -> Record:
         own = {"type": t.type, "summary": t.summary, "slots": t.slots, "realis": t.realis, **support(t)}
-        more = _present(date=t.date, triggers=list(map(_span, t.triggers)))
+        more = _present(date=t.date, triggers=list(map(_span, t.triggers)), identity=t.identity)
         return {**own, **more, "fillers": list(map(filler, t.fillers))}
 
     def proof(fact: Mention | Relation) -> Record:
@@ -132,7 +132,7 @@ def from_record(record: Record) -> Annotations:
         return tuple(fact(item["id"]) for item in items)
 
     def entity(e: Record) -> Entity:
-        known = place(e), tuple(e.get("classes", ())), facts(e.get("entailed", ()))
+        known = place(e), tuple(e.get("classes", ())), facts(e.get("entailed", ())), e.get("identity")
         return Entity(e["name"], e["type"], tuple(map(fact, e["mentions"])), *known)
 
     def template(t: Record) -> Template:
@@ -140,7 +140,8 @@ def from_record(record: Record) -> Annotations:
             Filler(f["role"], tuple(f["names"]), span(f), *support(f), f.get("value"), place(f)) for f in t["fillers"]
         )
         triggers = tuple(map(span, t.get("triggers", ())))
-        return Template(t["type"], tuple(fillers), *support(t), t["realis"], triggers, t.get("date"), t["summary"])
+        known = t.get("date"), t["summary"], t.get("identity")
+        return Template(t["type"], tuple(fillers), *support(t), t["realis"], triggers, *known)
 
     zones, relations = tuple(Zone(**zone) for zone in record.get("zones", ())), facts(record["relations"])
     return Annotations(

@@ -1,0 +1,1 @@
+"""The documents' facts as one body of knowledge."""
