@@ -71,7 +71,7 @@ def test_a_tuned_encoder_is_used_until_one_of_its_documents_is_removed(make_proj
 
 
 def test_without_torch_the_extra_is_named_and_nothing_changes(make_project, jsonl, monkeypatch):
-    monkeypatch.setattr("obie.store.tuned.find_spec", lambda name: None)
+    monkeypatch.setattr("obie.extras.find_spec", lambda name: None)
     project = make_project(ONTOLOGY)
     with pytest.raises(ObieError, match=r"obie\[tune\]"):
         project.train(jsonl(reports(4, "mentions")), fine_tune=True)

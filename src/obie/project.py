@@ -20,7 +20,7 @@ from obie.extraction.cascade import failure
 from obie.extraction.chains import Chains
 from obie.extraction.explanation import Explanation, explain, locate
 from obie.extraction.general.reading import GeneralReading
-from obie.extraction.pipeline import extract, start_chart
+from obie.extraction.pipeline import start_chart
 from obie.faults import Fault, ObieError, did_you_mean
 from obie.language.analysis import Analysis
 from obie.language.models import encoder_name
@@ -29,6 +29,7 @@ from obie.learning.ranking import rank_patterns
 from obie.ontology import CORE_ONTOLOGY, Ontology
 from obie.ontology.checking import Report, report_on
 from obie.progress import Progress, counted, silent, tracked
+from obie.runs.extractor import Extractor
 from obie.store.database import connect, scrub, transaction
 from obie.store.documents import Change, Documents
 from obie.store.domains import Domains
@@ -65,6 +66,7 @@ class Project:
         self._log, self._documents = Log(self._database), Documents(self._database)
         self._domains = Domains(self._database, self._files, progress)
         self._domains.ontology_file.settle()
+        self._extractor = Extractor(self._domains, self._documents, progress, on_fault)
 
     @classmethod
     def create(
@@ -221,7 +223,7 @@ class Project:
         domain = self.domain
         if all(map(domain.ontology.is_read_by_form, domain.ontology.events)):
             raise ObieError("The ontology has no event, so there are no incidents to ask about.")
-        documents = self._extracted(self._documents.sample(), domain, keep=True)
+        documents = self._extractor.extracted(self._documents.sample(), keep=True)
         return incident_round(documents, self._domains.answers, domain.ontology)
 
     def review_patterns(self, relevant: Iterable[Input], irrelevant: Iterable[Input]) -> Round:
@@ -258,22 +260,14 @@ class Project:
 
     def extract(self, *inputs: Input) -> Iterator[Annotations]:
         """The annotations of each input, as it is read. Nothing is stored."""
-        domain = self.domain
-        documents = (found.document for found in self._usable(read_documents(inputs)))
-        return self._extracted(counted(documents, "Extracting", self._progress), domain, keep=False)
+        return self._extractor.extract(found.document for found in self._usable(read_documents(inputs)))
 
     def extract_text(self, text: str, *, date: str | None = None) -> Annotations:
-        document = Document("text", text, date)
-        return extract(document, self._domains.analyses.of(document), self.domain)
+        return self._extractor.extract_one(Document("text", text, date))
 
     def update(self) -> int:
         """Brings the knowledge base up to date. Returns how many documents had to be read for that."""
-        digest, domain = self._domains.current()
-        stale = self._documents.stale(digest)
-        documents = filter(None, map(self._documents.get, tracked(stale, "Extracting", self._progress)))
-        for found in self._extracted(documents, domain, keep=True):
-            self._documents.put_facts(found, digest)
-        return len(stale)
+        return self._extractor.update()
 
     def facts(self) -> Iterator[Annotations]:
         """The knowledge base, brought up to date, one document at a time."""
@@ -299,7 +293,7 @@ class Project:
 
         documents, evaluation = list(self._usable(read_labelled(labelled, self.ontology))), Evaluation(beta)
         domain = self.domain
-        for found in self._extracted(tracked(documents, "Evaluating", self._progress), domain, keep=False):
+        for found in self._extractor.extracted(tracked(documents, "Evaluating", self._progress), keep=False):
             name_terms(labels := labels_of(found.document), domain.ontology)
             evaluation.add(labels, found)
             evaluation.trained_on += self._log.has_labelled(labels.text)
@@ -333,17 +327,6 @@ class Project:
                 Fault(str(output), "Writing here would destroy an input or a file of the project. Choose another name.")
             )
         return output
-
-    def _extracted(self, documents: Iterable[Document], domain: Domain, *, keep: bool) -> Iterator[Annotations]:
-        for document in documents:
-            try:
-                found = extract(document, self._domains.analyses.of(document, keep=keep), domain)
-            except ObieError as error:
-                self._on_fault(Fault(document.id, str(error)))
-            except (ArithmeticError, AssertionError, LookupError, RecursionError, TypeError, ValueError) as error:
-                self._on_fault(Fault(document.id, f"Could not be read, through a fault in obie: {error!r}."))
-            else:
-                yield found
 
     def _usable(self, items: Iterable[T | Fault]) -> Iterator[T]:
         for item in items:

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Exit, Option, Typer
 
 from obie.cli.arguments import AsJson, Output, ProjectFolder
+from obie.cli.extracting import extract
 from obie.cli.ontology import ontology
 
 _PLAIN = {"no_args_is_help": True, "rich_markup_mode": None, "add_completion": False, "pretty_exceptions_enable": False}
@@ -189,27 +190,7 @@ def learned(
         reports.show_inventory(target.inventory(weigh=members), most)
 
 
-@app.command()
-def extract(
-    project: ProjectFolder,
-    inputs: Annotated[list[Path] | None, Argument(metavar="[INPUT]...", help="Read these and store nothing.")] = None,
-    output: Output = None,
-) -> None:
-    """Find facts in the inputs, or in the project's own documents."""
-    from obie.cli.terminal import count, opened, say
-
-    with opened(project) as target:
-        for notice in target.unused():
-            say(notice)
-        if not inputs:
-            read, held = target.update(), len(target.document_ids())
-            say(
-                f"{count(read, 'document')} read; all {held:,} are up to date."
-                if held
-                else "The project has no documents yet. Use `obie add`."
-            )
-        if inputs or output:
-            target.export(output or sys.stdout.buffer, *inputs or ())
+app.command()(extract)
 
 
 @app.command()

@@ -7,11 +7,11 @@ import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zlib import crc32
 
+from obie.extras import require
 from obie.faults import ObieError
 from obie.progress import Progress
 from obie.store.database import digest_of
@@ -40,8 +40,7 @@ def tuned_encoder(home: Path, base: str) -> Tuned | None:
 
 def tune_encoder(home: Path, base: str, documents: Sequence[Labels], analyse: Analyse, progress: Progress) -> None:
     """The new encoder appears whole or not at all, and then the older ones go."""
-    if not find_spec("torch"):
-        raise ObieError('Fine-tuning needs torch. Install it with `pip install "obie[tune]"`.')
+    require("torch", "tune", "Fine-tuning")
     from obie.language.encoder import load_encoder
     from obie.language.graph import read_checkpoint, write_graph
     from obie.language.models import checkpoint_files
