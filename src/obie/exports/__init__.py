@@ -1,57 +1,41 @@
-"""A writer for each format."""
+"""A writer for each format. Each is imported when it is needed, so that listing the formats takes no time."""
 
 from __future__ import annotations
 
-import gzip
-import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import TYPE_CHECKING, BinaryIO
 
-from obie.annotations import Annotations
-from obie.exports.incidents import write_incidents
-from obie.exports.table import write_csv
-from obie.exports.turtle import write_turtle
-from obie.faults import ObieError, did_you_mean
-from obie.ontology import Ontology
-from obie.records import to_record
-from obie.textfiles import format_suffix, replacing
+from obie.exports.formats import FORMATS, Format, format_by_suffix, format_named
 
-Writer = Callable[[Iterable[Annotations], Ontology, BinaryIO], None]
+if TYPE_CHECKING:
+    from obie.annotations import Annotations
+    from obie.exports.body import Headings
+    from obie.ontology import Ontology
 
-
-def _write_jsonl(documents: Iterable[Annotations], ontology: Ontology, file: BinaryIO) -> None:
-    # Some readers end a line at these too.
-    escapes = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-    for found in documents:
-        file.write(json.dumps(to_record(found), ensure_ascii=False).translate(escapes).encode() + b"\n")
-
-
-WRITERS: dict[str, Writer] = {
-    "jsonl": _write_jsonl,
-    "csv": write_csv,
-    "incidents": write_incidents,
-    "turtle": write_turtle,
-}
+__all__ = ["FORMATS", "Format", "format_of", "write"]
 
 
 def format_of(target: Path | BinaryIO) -> str:
-    suffix = format_suffix(target) if isinstance(target, Path) else ""
-    if suffix in (".xlsx", ".xls", ".xml", ".rdf", ".owl", ".html", ".tsv", ".jsonld", ".graphml"):
-        raise ObieError(f"Cannot write {suffix} files. Name the file .jsonl, .csv or .ttl.")
-    return {".csv": "csv", ".ttl": "turtle"}.get(suffix, "jsonl")
+    from obie.textfiles import format_suffix
+
+    return format_by_suffix(format_suffix(target) if isinstance(target, Path) else "").name
 
 
-def write(documents: Iterable[Annotations], ontology: Ontology, format: str, target: Path | BinaryIO) -> None:
-    """A file is replaced only once the new one is whole, and is gzipped if its name ends in .gz."""
-    if format not in WRITERS:
-        raise ObieError(f'There is no format "{format}".{did_you_mean(format, WRITERS)}')
-    if not isinstance(target, Path):
-        WRITERS[format](documents, ontology, target)
-        return
-    with replacing(target) as file:
-        if target.suffix.lower() != ".gz":
-            WRITERS[format](documents, ontology, file)
-            return
-        with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
-            WRITERS[format](documents, ontology, cast(BinaryIO, packed))
+def write(
+    documents: Iterable[Annotations],
+    ontology: Ontology,
+    format: str,
+    target: Path | BinaryIO,
+    knowledge: Headings | None = None,
+) -> None:
+    """`knowledge` is the knowledge base that the documents are of, if they are."""
+    from obie.exports.body import Body
+    from obie.exports.targets import one_file, several_files
+
+    chosen = format_named(format)
+    module, function = chosen.writer.split(":")
+    writer = getattr(import_module(f"obie.exports.{module}"), function)
+    with several_files(target) if chosen.has_several_files else one_file(target) as output:
+        writer(Body(documents, ontology, knowledge), output)

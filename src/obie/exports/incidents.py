@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import BinaryIO
 
-from obie.annotations import Annotations, Filler, Place
+from obie.annotations import Filler, Place
+from obie.exports.body import Body
 from obie.exports.table import write_rows
 from obie.ontology import Ontology, Property
 
 _NUMERIC = ("integer", "number", "money", "percentage")
 
 
-def write_incidents(documents: Iterable[Annotations], ontology: Ontology, file: BinaryIO) -> None:
+def write_incidents(body: Body, file: BinaryIO) -> None:
+    ontology = body.ontology
     events = [event for event in ontology.events if not ontology.is_read_by_form(event)]
     roles = sorted({name: role for event in events for name, role in ontology.roles(event).items()}.items())
     columns = [(name, role, part) for name, role in roles for part in _parts(role, ontology)]
@@ -27,7 +29,7 @@ def write_incidents(documents: Iterable[Annotations], ontology: Ontology, file: 
             "confidence",
             *(f"{name} {part}".strip() for name, _, part in columns),
         )
-        for found in documents:
+        for found in body.documents:
             for number, t in enumerate(found.templates, 1):
                 cells = (_cell([f for f in t.fillers if f.role == name], role, part) for name, role, part in columns)
                 yield found.document.id, f"i{number}", t.type, t.date, t.summary, round(t.confidence, 3), *cells

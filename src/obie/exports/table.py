@@ -10,7 +10,7 @@ from itertools import chain
 from typing import BinaryIO
 
 from obie.annotations import Annotations, Argument, Event, Filler, Mention, Relation, Span, Template, Time
-from obie.ontology import Ontology
+from obie.exports.body import Body
 from obie.records import fact_ids
 
 COLUMNS = (
@@ -94,8 +94,8 @@ def fact_rows(found: Annotations) -> Iterator[Row]:
         yield Row("time", f"t{number}", time.type, time, time.span)
 
 
-def write_csv(documents: Iterable[Annotations], ontology: Ontology, file: BinaryIO) -> None:
-    write_rows(chain([COLUMNS], (cells for found in documents for cells in _cells(found))), file)
+def write_csv(body: Body, file: BinaryIO) -> None:
+    write_rows(chain([COLUMNS], (cells for found in body.documents for cells in _cells(found))), file)
 
 
 def write_rows(rows: Iterable[Sequence[object]], file: BinaryIO) -> None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import BinaryIO
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
 from obie.annotations import Annotations, Argument, Entity, Event, Filler, Mention, Place, Relation, Span, Template
+from obie.exports.body import Body
 from obie.ontology import Ontology
 from obie.ontology.graph import OWL, RDF, RDFS, XSD
 from obie.ontology.vocabularies import PREFIXES
@@ -22,8 +23,8 @@ _Values = dict[str, NamedNode | Literal | str | None]
 Fact = Mention | Relation | Event | Argument | Template | Filler
 
 
-def write_turtle(documents: Iterable[Annotations], ontology: Ontology, file: BinaryIO) -> None:
-    triples = (triple for found in documents for triple in _Graph(found, ontology).triples())
+def write_turtle(body: Body, file: BinaryIO) -> None:
+    triples = (triple for found in body.documents for triple in _Graph(found, body.ontology).triples())
     serialize(triples, file, RdfFormat.TURTLE, prefixes=_PREFIXES)
 
 
