@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 _CONTEXT = 32  # characters
+_MODEL_WEIGHT = 0.5
 Passed = tuple[str, str, int, int] | tuple[str, str]
 """A question that she was unsure of: its task, and then its document and span, or its pattern's place."""
 
@@ -48,6 +49,11 @@ class Verdict:
     event: str | None = None  # of a role
     everywhere: bool = False
     expected: float | None = None  # for a question drawn at random: how likely it seemed that the span was anything
+    by_model: bool = False  # An LLM's verdict is only an example to learn from. It does not hold for its span.
+
+    @property
+    def weight(self) -> float:
+        return _MODEL_WEIGHT if self.by_model else 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +75,12 @@ class Said:
     rulings: list[Ruling] = field(default_factory=list)
     history: list[tuple[str, bool]] = field(default_factory=list)  # each one's task, and whether it was "unsure"
     passed: list[Passed] = field(default_factory=list)
+    asks_model: bool = False  # whether the history and the passed questions are a model's, or a person's
+
+    @property
+    def held(self) -> list[Verdict]:
+        """A person's, which hold for their own spans."""
+        return [verdict for verdict in self.verdicts if not verdict.by_model]
 
 
 def _shared(one: str, other: str) -> int:

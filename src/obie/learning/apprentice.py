@@ -96,7 +96,7 @@ class Apprentice:
         return {member: whole - bits(member) for member in MEMBERS}
 
     def _examples(self, verdicts: Sequence[Located], rulings: Sequence[Ruling]) -> tuple[_Found, Named]:
-        """Seeds, then approved patterns, then answers; the later overrule the earlier."""
+        """A model's answers, seeds, approved patterns, then her answers; the later overrule the earlier."""
         sheet = self.sheet
         found: _Found = {}
         named: Named = {}
@@ -111,8 +111,11 @@ class Apprentice:
                 if label:
                     named[row] = (label,), weight
 
+        for section, run, verdict in (located for located in verdicts if located[2].by_model):
+            note(section, run, verdict.label, verdict.weight, verdict.weight)
+        own = [located for located in verdicts if not located[2].by_model]
         # Once a seed is known to have another sense, its unchecked places are no examples.
-        denied = (sheet.row_of(section, run) for section, run, verdict in verdicts if not verdict.label)
+        denied = (sheet.row_of(section, run) for section, run, verdict in own if not verdict.label)
         ambiguous = {sheet.terms[row] for row in denied if row is not None}
         for row, weight in (seed for seed in self._seeds if sheet.terms[seed[0]] not in ambiguous):
             note(sheet.sections[row], sheet.runs[row].tolist(), self.labels[sheet.seeded[row]], weight, weight)
@@ -121,7 +124,7 @@ class Apprentice:
             prior[rows] = sheet.prior[rows]
             for row in best_apart(sheet, prior, -10)[:_RULED_PLACES].tolist():
                 note(sheet.sections[row], sheet.runs[row].tolist(), ruling.label, 0.3, 0)
-        for section, run, verdict in verdicts:
+        for section, run, verdict in own:
             note(section, run, verdict.label, 3 if verdict.everywhere else 1, 1)
         if self.task == FILLER:
             self._spare_other_cuts(verdicts, found, named)
@@ -134,9 +137,10 @@ class Apprentice:
         for section, run, verdict in (located for located in verdicts if located[2].label):
             is_candidate = self.sheet.row_of(section, run) is not None
             for rival in (row for row in self.sheet.overlapping(section, run).tolist() if row not in named):
-                found[rival] = (0.5 if is_candidate else 1, 0.5) if rival in asked else (0, 0.2)
+                target, weight = (0.5 if is_candidate else 1, 0.5) if rival in asked else (0, 0.2)
+                found[rival] = target, weight * verdict.weight
                 if rival in asked and verdict.label:
-                    named[rival] = (verdict.label,), 0.5
+                    named[rival] = (verdict.label,), 0.5 * verdict.weight
 
     @cached_property
     def _seeds(self) -> list[tuple[int, float]]:

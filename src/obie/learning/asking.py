@@ -75,6 +75,8 @@ class Asker:
         sheet, beliefs, wanted = self.study.apprentices[task].sheet, self.study.beliefs(task), self.wanted[task]
         is_open, rows = np.ones(len(sheet), bool), []
         for section, run, verdict in self.study.answered(task):
+            if verdict.by_model and not self.study.said.asks_model:
+                continue  # She may be asked again what a model has answered.
             is_open[sheet.overlapping(section, run) if len(run) == 2 else []] = False
             if (row := sheet.row_of(section, run)) is not None:
                 rows.append(row)

@@ -119,7 +119,7 @@ class Study:
             tuple(rule for _, rules in learned.values() for rule in rules),
             shown=tuple(sorted(seeded | {v.label for v in self.said.verdicts if v.task == MENTION and v.label})),
             denied_terms=tuple(
-                sorted({v.spans[0].quote.lower() for v in self.said.verdicts if v.task == MENTION and not v.label})
+                sorted({v.spans[0].quote.lower() for v in self.said.held if v.task == MENTION and not v.label})
             ),
             usual_events=self.usual_events(),
         )
@@ -166,5 +166,5 @@ class Study:
             if verdict.label and (row := self.pool.sheets[MENTION].row_of(number, run)) is not None:
                 range_ = self.ontology.range_of(verdict.label, verdict.event)
                 if classes := [label for label in self.pool.labels[MENTION] if self.ontology.is_a(label, *range_)]:
-                    implied[row] = classes, 0.5
+                    implied[row] = classes, 0.5 * verdict.weight
         return implied

@@ -101,7 +101,7 @@ class Domains:
         whole_digest = digest_of(digest, repr(threshold))
         if not self._current or self._current[0] != whole_digest:
             approved = tuple(rule_of(ruling) for ruling in said.rulings if ruling.event)
-            learned, verdicts = without_patterns(base.learned, said.rulings), tuple(said.verdicts)
+            learned, verdicts = without_patterns(base.learned, said.rulings), tuple(said.held)
             domain = replace(base, learned=learned, rules=(*approved, *base.rules), verdicts=verdicts)
             if sample:
                 row = self._database.execute(
