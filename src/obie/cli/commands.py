@@ -1,13 +1,12 @@
 """Each command's arguments. What a command needs is imported when it runs, so that help comes at once."""
 
-import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option, Typer
 
-from obie.cli.arguments import AsJson, Output, ProjectFolder
+from obie.cli.arguments import AsJson, ProjectFolder
+from obie.cli.exporting import export
 from obie.cli.extracting import extract
 from obie.cli.ontology import ontology
 
@@ -16,13 +15,6 @@ app, rules, models = (Typer(**_PLAIN) for _ in range(3))  # type: ignore[arg-typ
 app.add_typer(ontology, name="ontology", help="Show, check, edit or export an ontology.")
 app.add_typer(rules, name="rules", help="Check a project's rules.")
 app.add_typer(models, name="models", help="Fetch the pretrained models.")
-
-
-class Format(StrEnum):
-    jsonl = "jsonl"
-    csv = "csv"
-    incidents = "incidents"
-    turtle = "turtle"
 
 
 Labelled = Annotated[list[Path], Argument(metavar="LABELLED...", help="JSON Lines files of labelled documents.")]
@@ -193,19 +185,7 @@ def learned(
 app.command()(extract)
 
 
-@app.command()
-def export(
-    project: ProjectFolder,
-    format: Annotated[
-        Format | None, Option("--format", case_sensitive=False, help="By default, as the file's suffix says, or jsonl.")
-    ] = None,
-    output: Output = None,
-) -> None:
-    """Write the knowledge base."""
-    from obie.cli.terminal import opened
-
-    with opened(project) as target:
-        target.export(output or sys.stdout.buffer, format=format)
+app.command()(export)
 
 
 @app.command()
