@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from obie.annotations import Document
 from obie.domain.aliases import read_aliases
@@ -28,6 +29,7 @@ from obie.domain.listing import list_rules
 from obie.domain.network import one_thread
 from obie.domain.rules import read_rules, rule_of
 from obie.domain.saving import dump, load
+from obie.domain.verdicts import Said
 from obie.extraction import EXTRACTION_VERSION
 from obie.extraction.general.reading import wants_names
 from obie.extraction.pipeline import extract
@@ -96,9 +98,7 @@ class Domains:
         has_answers = any(verdict.task not in (INCIDENT, SAME) for verdict in said.verdicts)
         is_teachable = (has_answers or (has_seeds and MENTION in teachable(base, ()))) and self._documents.have_words()
         sample = self._documents.sample_digest() if is_teachable or said.verdicts else ""
-        digest = digest_of(base_digest, repr((said.verdicts, said.rulings)), sample)
-        threshold = self._folder.threshold()
-        whole_digest = digest_of(digest, repr(threshold))
+        (digest, whole_digest), threshold = self._digests(base_digest, said, sample), self._folder.threshold()
         if not self._current or self._current[0] != whole_digest:
             approved = tuple(rule_of(ruling) for ruling in said.rulings if ruling.event)
             learned, verdicts = without_patterns(base.learned, said.rulings), tuple(said.held)
@@ -112,6 +112,16 @@ class Domains:
             self._current = whole_digest, with_threshold(domain, threshold)
         return self._current
 
+    def possible_digests(self) -> list[str]:
+        """That of `current` is one of these. Nothing is learned or fetched to find them."""
+        base_digest, said = self._sources()[0], self.answers.read(self.ontology())
+        return [self._digests(base_digest, said, sample)[1] for sample in ("", self._documents.sample_digest())]
+
+    def _digests(self, base_digest: str, said: Said, sample: str) -> tuple[str, str]:
+        """Of what is taught, and of that with the threshold."""
+        digest = digest_of(base_digest, repr((said.verdicts, said.rulings)), sample)
+        return digest, digest_of(digest, repr(self._folder.threshold()))
+
     def _taught(self, domain: Domain, is_teachable: bool) -> Taught:
         with one_thread():
             taught = self.study().taught() if is_teachable else Taught()
@@ -122,16 +132,21 @@ class Domains:
         read = (extract(document, self.analyses.of(document, keep=True), unjudged) for document in answered)
         return replace(taught, relevance=learn_relevance(read, domain.verdicts))
 
-    def base(self) -> tuple[str, Domain]:
-        """The same before any teaching: the ontology, the lexicon, the rules and what labels taught."""
-        ontology = self.ontology()
-        seeds, labels = self._log.seeds(ontology), self._log.label_digests().values()
+    def _sources(self) -> tuple[str, str, str, str, dict[Path, str]]:
+        """A digest of all that `base` comes from; that of what labels teach; the rules, the aliases and the lists."""
+        seeds, labels = self._log.seeds(self.ontology()), self._log.label_digests().values()
         rules_text = read_text(self._folder.rules) if self._folder.rules.exists() else ""
         aliases_text = read_text(self._folder.aliases) if self._folder.aliases.exists() else ""
         learned_digest, lists = self._learned_digest(labels), self._lists.digests()
         versions = f"{EXTRACTION_VERSION} {gazetteer_version()}"
         digest = digest_of(learned_digest, rules_text, aliases_text, repr(seeds), versions, *lists.values())
+        return digest, learned_digest, rules_text, aliases_text, lists
+
+    def base(self) -> tuple[str, Domain]:
+        """The same before any teaching: the ontology, the lexicon, the rules and what labels taught."""
+        ontology, (digest, learned_digest, rules_text, aliases_text, lists) = self.ontology(), self._sources()
         if not self._base or self._base[0] != digest:
+            seeds, labels = self._log.seeds(ontology), self._log.label_digests()
             self._fetch_models(with_encoder=bool(labels) or wants_names(ontology))
             rules, implications = read_rules(rules_text, str(self._folder.rules), ontology)
             row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
