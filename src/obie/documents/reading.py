@@ -38,7 +38,7 @@ def read_documents(inputs: Iterable[Input]) -> Iterator[Found | Fault]:
 def _in_path(path: Path) -> Iterator[Found | Fault]:
     for file in [path] if str(path) == STANDARD_INPUT else _files(path):
         try:
-            yield from [file] if isinstance(file, Fault) else _in_source(_source(file))
+            yield from [file] if isinstance(file, Fault) else read_source(_source(file))
         except ObieError as error:
             yield from error.faults
 
@@ -66,10 +66,10 @@ def _source(file: Path) -> Source:
     return Source.of(read_bytes(file, unpack=False), str(file), id_, absolute)
 
 
-def _in_source(source: Source) -> Iterator[Found | Fault]:
+def read_source(source: Source) -> Iterator[Found | Fault]:
     for item in _guarded(source):
         if isinstance(item, Source):
-            yield from _in_source(item)
+            yield from read_source(item)
         elif fault := item if isinstance(item, Fault) else _unusable(item):
             source.origin.unread.add(source.part)
             yield fault

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import os
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -34,8 +35,8 @@ _GRAPH_SUFFIXES = {
 
 
 class Imports:
-    def __init__(self, main: Source) -> None:
-        self._main = main.path
+    def __init__(self, main: Source, *, confined: bool = False) -> None:
+        self._main, self._is_confined = main.path, confined
         self.found: dict[Path, int] = {}
         """Each file, with the number of classes that it declares."""
         self.missing: list[str] = []
@@ -63,12 +64,16 @@ class Imports:
             for suffix in (*SUFFIXES[YAML], "")
             for packed in ("", ".gz")
         )
-        file = next((file for option in options if _is_file(file := Path(importer).parent / option)), None)
+        file = next((file for option in options if self._may_read(file := Path(importer).parent / option)), None)
         if not (self._is_new(name, file) and file):
             return None
         root = read_yaml(open_source(file).text, str(file))
         self.found[file] = sum(1 for key, value in root.entries() if key.text() == "classes" for _ in value.entries())
         return root
+
+    def _may_read(self, file: Path) -> bool:
+        is_inside = Path(os.path.normpath(file)).is_relative_to(self._main.parent)
+        return (is_inside or not self._is_confined) and _is_file(file)
 
     def _is_new(self, name: str, file: Path | None) -> bool:
         if len(self.found) + len(self.missing) >= MOST_IMPORTS:
@@ -89,7 +94,7 @@ class Imports:
             if iri.startswith(BASE) or ":" not in iri
             else iri.startswith("file:") and urlsplit(iri).path
         )
-        yield from (file for file in (*listed, path and folder / unquote(path)) if file and _is_file(file))
+        yield from (file for file in (*listed, path and folder / unquote(path)) if file and self._may_read(file))
         beside = [file for home in (folder, folder / "imports") for file in sorted(home.glob("*")) if file != importer]
         beside = [file for file in beside if format_suffix(file) in _GRAPH_SUFFIXES and _is_file(file)]
         stem = unquote(_bare(iri).rpartition("/")[2]).lower()

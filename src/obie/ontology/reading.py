@@ -57,10 +57,13 @@ def read_ontology(path: Path) -> Ontology:
     return survey(path).usable()
 
 
-def survey(path: Path, *, outside_classes: bool = False) -> Reading:
-    """With `outside_classes`, an undeclared superclass from another namespace is a class of this ontology too."""
+def survey(path: Path, *, outside_classes: bool = False, confined: bool = False) -> Reading:
+    """With `outside_classes`, an undeclared superclass from another namespace is a class of this ontology too.
+
+    If `confined`, it imports no file from outside its own folder.
+    """
     with uncollected():
-        reading = _read(open_source(path), outside_classes)
+        reading = _read(open_source(path), outside_classes, confined)
     if not reading.ontology.classes and not reading.faults:
         fix = "Declare them as owl:Class, rdfs:Class or skos:Concept, or in YAML under `classes:` or `events:`."
         missing = (f"The import {name} is not among the files beside it." for name in reading.missing_imports)
@@ -87,8 +90,8 @@ def uncollected() -> Iterator[None]:
             gc.enable()
 
 
-def _read(source: Source, outside_classes: bool) -> Reading:
-    imports, format = Imports(source), source.format
+def _read(source: Source, outside_classes: bool, confined: bool) -> Reading:
+    imports, format = Imports(source, confined=confined), source.format
     if format == YAML:
         root = read_yaml(source.text, str(source.path))
         return Reading(sketched(root), source, root.sorted_faults())
