@@ -87,11 +87,7 @@ class Editor:
                 known = ontology.properties.get(name)
                 is_shared = known and known.domain and owners and not any(name in ontology.roles(o) for o in owners)
                 edit.term = name if is_shared else _new_name(name, ontology.properties)
-                ends = [
-                    end if datatype_named(end) and end not in ontology.classes else ontology.class_named(end)
-                    for end in range
-                ]
-                changes.add_property(edit.term, {"domain": owners, "range": ends, **fields})
+                changes.add_property(edit.term, {"domain": owners, "range": _range(range, ontology), **fields})
         return edit
 
     def rename(self, name: str, new_name: str, *, property: bool = False) -> Edit:
@@ -99,6 +95,29 @@ class Editor:
             term = _term(name, changes.ontology, property, edit)
             edit.heir = _new_name(new_name, _terms(edit.kind, changes.ontology), but=term.name)
             changes.rename(term, edit.heir)
+        return edit
+
+    def describe(
+        self,
+        name: str,
+        *,
+        property: bool = False,
+        label: str | None = None,
+        synonyms: Names | None = None,
+        definition: str | None = None,
+        range: Names | None = None,
+    ) -> Edit:
+        """Sets what is given and keeps the rest. A property's `range` then holds for every class that has it."""
+        with self._editing(edit := Edit("describe")) as changes:
+            term = _term(name, changes.ontology, property, edit)
+            texts = {"label": label, "definition": definition}
+            fields: dict[str, Any] = {key: text.strip() for key, text in texts.items() if text is not None}
+            fields |= {} if synonyms is None else {"synonyms": _listed(synonyms)}
+            if range is not None:
+                if edit.kind == CLASS:
+                    raise ObieError(f"{term.name} is a class. Only a role or a relation has a range.")
+                fields["range"] = _range(_listed(range), changes.ontology)
+            changes.describe(term, fields)
         return edit
 
     def move(self, name: str, parents: Names = (), *, property: bool = False) -> Edit:
@@ -251,6 +270,10 @@ def _parents(names: Names, kind: str, ontology: Ontology) -> list[str]:
     if kind == PROPERTY:
         return list(map(ontology.property_named, _listed(names)))
     return [name if public_iri(name) else ontology.class_named(name) for name in _listed(names)]
+
+
+def _range(ends: list[str], ontology: Ontology) -> list[str]:
+    return [end if datatype_named(end) and end not in ontology.classes else ontology.class_named(end) for end in ends]
 
 
 def _listed(names: Names) -> list[str]:

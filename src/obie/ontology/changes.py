@@ -123,6 +123,17 @@ class Changes:
         for home in self._homes(term):
             _rekey(home, term.name, name)
 
+    def describe(self, term: Class | Property, fields: Fields) -> None:
+        """The range goes wherever the property is listed, and the wording to one of those places."""
+        own = self._fields(term)
+        for other in (home[term.name] for home in self._homes(term)):
+            for key in fields:
+                other.pop(key, None)
+            if "range" in fields:
+                other.pop("datatype", None)
+                other["range"] = list(fields["range"])
+        own |= fields
+
     def move(self, term: Class | Property, parents: list[str]) -> None:
         fields, ontology = self._fields(term), self.ontology
         if isinstance(term, Property):
