@@ -5,13 +5,12 @@ from __future__ import annotations
 import json
 import shutil
 import tempfile
-import tomllib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, cast
 
-from obie.faults import Fault, ObieError, did_you_mean
-from obie.language.models import DEFAULT_ENCODER
+from obie.faults import Fault, ObieError
 from obie.ontology import Ontology
 from obie.ontology.branches import take_branches
 from obie.ontology.formats import SUFFIXES
@@ -21,9 +20,9 @@ from obie.ontology.reading import Reading, check_depth, survey, uncollected
 from obie.ontology.sketch import read_sketch
 from obie.store.database import connect
 from obie.store.ontology_cache import keep_ontology
-from obie.textfiles import format_suffix, read_text
+from obie.store.settings import read_settings
+from obie.textfiles import format_suffix
 
-_SETTINGS = {"encoder", "threshold", "outside_classes"}
 _ONTOLOGY_SUFFIXES = {suffix for usual in SUFFIXES.values() for suffix in usual}
 _RULES_PREAMBLE = """\
 # Your rules, run from top to bottom. `obie rules test` checks them, and docs/rules.md describes them. For example:
@@ -65,6 +64,11 @@ class Folder:
         return self.path / "terms"
 
     @property
+    def intake(self) -> Path:
+        """What `obie watch` has already taken from its sources."""
+        return self.path / "intake.sqlite"
+
+    @property
     def tuned(self) -> Path:
         return self.path / "tuned"
 
@@ -96,35 +100,32 @@ class Folder:
         return list(self.path.glob(".edit-*"))
 
     def owns(self, file: Path) -> bool:
-        owned = self.database, self.rules, self.settings, self.aliases, self.ontology, *self.terms.rglob("*")
+        owned = (
+            self.database,
+            self.rules,
+            self.settings,
+            self.aliases,
+            self.intake,
+            self.ontology,
+            *self.terms.rglob("*"),
+        )
         if any(file.resolve().is_relative_to(folder.resolve()) for folder in (self.earlier, self.tuned)):
             return True
         is_rival = file.resolve().parent == self.path.resolve() and file.match("ontology.*")
         return file.resolve() in {own.resolve() for own in owned} or (is_rival and file.suffix in _ONTOLOGY_SUFFIXES)
 
+    def setting(self, name: str) -> Any:
+        """The file is read each time, so that an edit takes effect at once."""
+        return read_settings(self.settings)[name]
+
     def encoder(self) -> str:
-        return str(self._settings().get("encoder", DEFAULT_ENCODER))
+        return str(self.setting("encoder"))
 
     def threshold(self) -> float | None:
-        given = self._settings().get("threshold")
-        if given is not None and not (isinstance(given, float) and 0 < given < 1):
-            raise ObieError(
-                Fault(str(self.settings), "The threshold is a number between 0 and 1, as in `threshold = 0.8`.")
-            )
-        return given
+        return cast("float | None", self.setting("threshold"))
 
     def outside_classes(self) -> bool:
-        """A project from before this setting may have been taught about such classes."""
-        return self._settings().get("outside_classes", True) is not False
-
-    def _settings(self) -> dict[str, object]:
-        try:
-            settings = tomllib.loads(read_text(self.settings)) if self.settings.exists() else {}
-        except tomllib.TOMLDecodeError as error:
-            raise ObieError(Fault(str(self.settings), f"Not valid TOML: {error}.")) from error
-        for key in settings.keys() - _SETTINGS:
-            raise ObieError(Fault(str(self.settings), f'Unknown setting "{key}".{did_you_mean(key, _SETTINGS)}'))
-        return settings
+        return bool(self.setting("outside_classes"))
 
 
 def create_folder(
