@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from obie.annotations import Annotations
 from obie.domain.learned import FILLER, INCIDENT, MENTION, RELATION, ROLE, SAME, TRIGGER, InducedRule, Taught
 from obie.domain.network import one_thread
+from obie.domain.verdicts import Passed
 from obie.faults import ObieError
 from obie.learning.asking import Asker
 from obie.learning.incident_questions import incident_questions
 from obie.learning.inventory import Results, results_in_pool
-from obie.learning.questions import Question, RuleQuestion, checked
+from obie.learning.questions import Question, RuleQuestion, SpanQuestion, checked
 from obie.learning.study import Study
 from obie.ontology import Ontology
 from obie.store.answers import Answers
@@ -46,7 +47,10 @@ class Round:
         choose: Callable[[], Question | None],
         sum_up: Callable[[int], Summary] = Summary,
         tasks: tuple[str, ...] = (MENTION, TRIGGER, FILLER, RELATION, ROLE),
+        model: str | None = None,
     ) -> None:
+        self._model = model  # the LLM that answers, if no person does
+        self.skipped: list[Passed] = []
         self._tasks = tasks  # An undo reaches no answer of another kind of round.
         self.undone: str | None = None
         """The answer that the last undo took back, in words."""
@@ -66,26 +70,49 @@ class Round:
             self.undone = self._answers.undo(self._tasks)
             self._question = self._asked.pop() if self._asked else None
         elif question:
-            self._answers.add(question, given, self.ontology)
+            self._answers.add(question, given, self.ontology, self._model)
             self._asked.append(question)
             self._question = None
+
+    def skip(self) -> None:
+        """Leaves the question out of this round of `Project.teach`, and saves nothing."""
+        if isinstance(question := self.question(), SpanQuestion):
+            self.skipped.append((question.task, question.document.id, *question.spans[0]))
+        self._question = None
 
     def finish(self) -> Summary:
         """Learns from all the answers, and says what changed."""
         return self._sum_up(len(self._asked))
 
 
-def teaching_round(study: Study, answers: Answers, focus: str | None, taught_now: Callable[[], Taught]) -> Round:
+def teaching_round(
+    study: Study, answers: Answers, focus: str | None, taught_now: Callable[[], Taught], model: str | None = None
+) -> Round:
+    """A person is first asked what a model was unsure of. With `model`, the round is that LLM's."""
     asker, start = Asker(study, focus), answers.read(study.ontology)
     if not any(wanted.any() for wanted in asker.wanted.values()):
         raise ObieError(
             f"There is nothing to ask about {focus or 'this ontology'}: labels have taught it, or nothing fits."
         )
 
+    def is_wanted(question: SpanQuestion) -> bool:
+        labels = zip(study.pool.labels.get(question.task, ()), asker.wanted.get(question.task, ()), strict=False)
+        return (question.label, True) in labels and (
+            question.task,
+            question.document.id,
+            *question.spans[0],
+        ) not in round_.skipped
+
     def choose() -> Question | None:
-        study.said = answers.read(study.ontology)
+        if not model and (referred := next(filter(is_wanted, answers.referred(study.ontology)), None)):
+            return referred
+        study.said = answers.read(study.ontology, asks_model=bool(model))
+        study.said.passed.extend(round_.skipped)
+        study.said.history.extend((task, False) for task, *_ in round_.skipped)
         with one_thread():
-            return asker.next()
+            question = asker.next()
+        # An approved pattern becomes a rule, which only a person may make.
+        return question.examples[0] if model and isinstance(question, RuleQuestion) else question
 
     def sum_up(count: int) -> Summary:
         study.said = start
@@ -95,7 +122,8 @@ def teaching_round(study: Study, answers: Answers, focus: str | None, taught_now
         rules = tuple(rule for rule in taught.rules if (rule.place, rule.label) not in known)
         return Summary(count, rules, tuple(_changes(task, before, after) for task in taught.judges))
 
-    return Round(answers, study.ontology, choose, sum_up)
+    round_ = Round(answers, study.ontology, choose, sum_up, model=model)
+    return round_
 
 
 def review_round(ranked: Iterable[RuleQuestion], answers: Answers, ontology: Ontology) -> Round:

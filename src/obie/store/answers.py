@@ -83,7 +83,7 @@ class Answers:
 
     def read(self, ontology: Ontology, *, without: Container[int] = (), asks_model: bool = False) -> Said:
         """Answers that name a term which the ontology no longer has wait in the log. `without` are entries' numbers."""
-        said, rulings, suggested = Said(asks_model=True) if asks_model else Said(), {}, []
+        said, rulings, suggested = Said(asks_model=asks_model), {}, []
         for entry in self._renamed(ontology, without):
             if ("model" in entry) == asks_model:
                 said.history.append((entry["task"], entry["answer"] == "unsure"))
