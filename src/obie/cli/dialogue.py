@@ -5,18 +5,22 @@ from __future__ import annotations
 import json
 import re
 import sys
+from collections import Counter
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 from rich.text import Text
 
 from obie.annotations import Span
-from obie.cli.terminal import complain, count, out, printable, quoted, say
+from obie.cli.terminal import complain, count, out, print_json, printable, quoted, say
 from obie.domain.learned import FILLER, INCIDENT, RELATION, SAME, TRIGGER
 from obie.faults import ObieError
 from obie.learning.questions import Question, RuleQuestion, SpanQuestion
 from obie.teaching import Round, Summary
+
+if TYPE_CHECKING:
+    from obie.llm.teacher import Consultation
 
 _KEYS = {"y": "yes", "n": "no", "f": "fix", "u": "unsure", "z": "undo"}
 _LEGEND = "y yes   n no   f fix   u unsure   z undo   q stop   ·   Y N F: the same for this term everywhere"
@@ -120,6 +124,22 @@ def _words(question: SpanQuestion, span: tuple[int, int], prompt: str) -> dict[s
     if not nearest:
         raise ObieError(f'The sentence does not have the words "{typed}".')
     return {"start": nearest.start(), "end": nearest.end()}
+
+
+def show_consultation(done: Consultation, *, as_json: bool) -> None:
+    if as_json:
+        print_json(done)
+        return
+    given = ", ".join(f"{number:,} {answer}" for answer, number in sorted(done.answers.items())) or "nothing"
+    cost = f", for {count(done.tokens, 'token')}" * bool(done.tokens)
+    say(f"{done.model} answered {given}{cost}.")
+    if done.dropped:
+        say(f"{count(len(done.dropped), 'reply', 'replies')} dropped:")
+    for cause, times in Counter(done.dropped).most_common(_SHOWN):
+        say(f"- {cause}{f' ({times:,} times)' * (times > 1)}")
+    _show_summary(done.summary)
+    if done.answers.get("unsure"):
+        say("`obie teach` will first ask you what the model was unsure of.")
 
 
 def _show_summary(summary: Summary) -> None:

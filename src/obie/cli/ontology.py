@@ -71,6 +71,7 @@ def add(
     label: Annotated[str, Option(metavar="TEXT", help="By default, its name spelled out.")] = "",
     synonyms: Annotated[list[str] | None, Option("--synonym", metavar="TEXT", help="Repeat it for several.")] = None,
     definition: Annotated[str, Option(metavar="TEXT", help="What it means.")] = "",
+    as_json: AsJson = False,
 ) -> None:
     """Add a class, an event, a relation or a role."""
     from obie.cli import outlines, terminal
@@ -86,7 +87,7 @@ def add(
             synonyms=synonyms or (),
             definition=definition,
         )
-        outlines.show_edit(edit)
+        outlines.show_edit(edit, as_json=as_json)
 
 
 @ontology.command()
@@ -95,12 +96,13 @@ def rename(
     name: _Term,
     new_name: Annotated[str, Argument(metavar="NAME", help="Its new name.")],
     is_property: _IsProperty = False,
+    as_json: AsJson = False,
 ) -> None:
     """Rename a term. Its seeds, answers, labels and rules follow."""
     from obie.cli import outlines, terminal
 
     with terminal.opened(project) as opened:
-        outlines.show_edit(opened.edit.rename(name, new_name, property=is_property))
+        outlines.show_edit(opened.edit.rename(name, new_name, property=is_property), as_json=as_json)
 
 
 @ontology.command()
@@ -109,12 +111,13 @@ def move(
     name: _Term,
     parents: Annotated[list[str] | None, Argument(metavar="[PARENT]...", help="With none, it goes to the top.")] = None,
     is_property: _IsProperty = False,
+    as_json: AsJson = False,
 ) -> None:
     """Put a term, with all below it, under other parents."""
     from obie.cli import outlines, terminal
 
     with terminal.opened(project) as opened:
-        outlines.show_edit(opened.edit.move(name, parents or (), property=is_property))
+        outlines.show_edit(opened.edit.move(name, parents or (), property=is_property), as_json=as_json)
 
 
 @ontology.command()
@@ -123,21 +126,22 @@ def merge(
     name: _Term,
     into: Annotated[str, Argument(metavar="INTO", help="The term that stays.")],
     is_property: _IsProperty = False,
+    as_json: AsJson = False,
 ) -> None:
     """Merge a term into another, with its words, subclasses, seeds, answers, labels and rules."""
     from obie.cli import outlines, terminal
 
     with terminal.opened(project) as opened:
-        outlines.show_edit(opened.edit.merge(name, into, property=is_property))
+        outlines.show_edit(opened.edit.merge(name, into, property=is_property), as_json=as_json)
 
 
 @ontology.command()
-def delete(project: ProjectFolder, name: _Term, is_property: _IsProperty = False) -> None:
+def delete(project: ProjectFolder, name: _Term, is_property: _IsProperty = False, as_json: AsJson = False) -> None:
     """Delete a term. Its subclasses, seeds, answers and labels go to its parent."""
     from obie.cli import outlines, terminal
 
     with terminal.opened(project) as opened:
-        outlines.show_edit(opened.edit.delete(name, property=is_property))
+        outlines.show_edit(opened.edit.delete(name, property=is_property), as_json=as_json)
 
 
 @ontology.command()
@@ -148,6 +152,7 @@ def include(
     topic: Annotated[list[str] | None, Option(metavar="WORD", help="A word of its documents. Repeat it.")] = None,
     branch: Annotated[list[str] | None, Option(metavar="CLASS", help="Take only this class and those below.")] = None,
     existing: Annotated[str, Option(metavar="NAME", help="Also make a domain of the terms that are in none.")] = "",
+    as_json: AsJson = False,
 ) -> None:
     """Add another ontology as a domain, for the documents that fit its topic."""
     from obie.cli import outlines, terminal
@@ -161,7 +166,7 @@ def include(
             existing=existing,
             on_report=outlines.show_findings,
         )
-        outlines.show_edit(edit)
+        outlines.show_edit(edit, as_json=as_json)
 
 
 @ontology.command()

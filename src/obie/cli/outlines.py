@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from obie.cli.terminal import count, out, printable, say
+from obie.cli.terminal import count, out, print_json, printable, say
 from obie.ontology import Class, Ontology, Property
 from obie.ontology.model import folded
 from obie.ontology.vocabularies import local_name
@@ -37,7 +36,7 @@ def show_ontology(ontology: Ontology, seeds: Sequence[tuple[str, str]], name: st
         properties = (ontology.roles(name) if name else ontology.properties).values()
         described = [{**_plain(term), "event": ontology.is_event(term.name)} for term in classes]
         domains = {"domains": list(map(asdict, ontology.domains.values()))} if ontology.domains else {}
-        print(json.dumps({"classes": described, "properties": list(map(_plain, properties)), **domains}))
+        print_json({"classes": described, "properties": list(map(_plain, properties)), **domains})
     elif name:
         _show_class(ontology, seeds, name)
     else:
@@ -46,7 +45,7 @@ def show_ontology(ontology: Ontology, seeds: Sequence[tuple[str, str]], name: st
 
 def show_report(report: Report, *, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(asdict(report), default=str))
+        print_json(report)
         return
     sizes = count(report.classes, "class", "classes"), count(report.properties, "property", "properties")
     lines = [(f"{report.format}: {' and '.join(sizes)}.", "bold")]
@@ -89,7 +88,10 @@ def domain_lines(ontology: Ontology) -> Iterator[str]:
         yield f"Domain {name}: {count(len(own), 'class', 'classes')}{''.join(lists)}."
 
 
-def show_edit(edit: Edit) -> None:
+def show_edit(edit: Edit, *, as_json: bool) -> None:
+    if as_json:
+        print_json(edit)
+        return
     say(_DONE[edit.action].format(edit.term, edit.heir))
     if edit.action == "delete" and edit.heir:
         say(f"Its seeds, answers and labels now count for {edit.heir}.")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import shlex
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -15,12 +14,13 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from obie.annotations import Annotations, Span, Template
-from obie.cli.terminal import count, out, printable, quoted, say
+from obie.cli.terminal import count, out, print_json, printable, quoted, say
 from obie.domain.committee import WELL_TAUGHT
 from obie.domain.learned import Learned
 from obie.exports.table import Row, fact_rows
 from obie.extraction.explanation import Explanation
 from obie.ontology import Ontology
+from obie.records import to_record
 
 if TYPE_CHECKING:
     from obie.learning.evaluation import Evaluation
@@ -30,7 +30,12 @@ _SHOWN_OF_A_TYPE = 2
 _CONTEXT = 30  # characters of a sentence that are quoted on either side of its fillers
 
 
-def show_demo(documents: Sequence[Annotations], ontology: Ontology, kept: Path | None) -> None:
+def show_demo(
+    documents: Sequence[Annotations], ontology: Ontology, kept: Path | None, *, as_json: bool = False
+) -> None:
+    if as_json:
+        print_json({"documents": list(map(to_record, documents))})
+        return
     incidents = [(template, found.document.id) for found in documents for template in found.templates]
     table = Table(
         "Incident",
@@ -65,7 +70,19 @@ def show_demo(documents: Sequence[Annotations], ontology: Ontology, kept: Path |
     )
 
 
-def show_training(read: int, learned: Learned, project: Path) -> None:
+def show_training(read: int, learned: Learned, project: Path, *, as_json: bool = False) -> None:
+    if as_json:
+        classifiers = {
+            task: {
+                "examples": dict(zip(committee.labels[1:], map(round, committee.examples[1:].tolist()), strict=True)),
+                "too_few": [label for label in committee.labels[1:] if label not in committee.well_taught],
+            }
+            for task, committee in learned.committees.items()
+        }
+        print_json(
+            {"documents": read, "classifiers": classifiers, "terms": len(learned.terms), "rules": len(learned.rules)}
+        )
+        return
     say(f"Read {count(read, 'labelled document')}. From these and any earlier ones:")
     for task, committee in learned.committees.items():
         labels, examples = len(committee.labels) - 1, round(committee.examples[1:].sum())
@@ -86,7 +103,7 @@ def show_evaluation(evaluation: Evaluation, most_errors: int, *, as_json: bool) 
             layer: {name: asdict(score) for name, score in types.items()} for layer, types in evaluation.scores.items()
         }
         rest = {"calibration": evaluation.calibration_errors, "errors": list(map(asdict, evaluation.mistakes))}
-        print(json.dumps({"beta": evaluation.beta, "layers": scores, **rest}))
+        print_json({"beta": evaluation.beta, "layers": scores, **rest})
         return
     for layer, types in evaluation.scores.items():
         figures = (
@@ -122,13 +139,23 @@ def show_evaluation(evaluation: Evaluation, most_errors: int, *, as_json: bool) 
             out.print(f" and {count(len(mistakes) - most_errors, 'more error')}", style="dim")
 
 
-def show_explanation(explanation: Explanation) -> None:
+def show_explanation(explanation: Explanation, *, as_json: bool = False) -> None:
     span = explanation.span
     rows = [
         row
         for row in fact_rows(explanation.found)
         if not span or any(s and s.overlaps(span) for s in (row.span, row.subject and row.subject.span))
     ]
+    if as_json:
+        facts = [
+            {"statement": _statement(row), "kind": row.kind, "type": row.type, "span": row.span}
+            | {"confidence": row.fact.confidence, "evidence": row.fact.evidence}
+            for row in rows
+        ]
+        print_json(
+            {"span": span, "facts": facts, "reasons": explanation.reasons, "document": to_record(explanation.found)}
+        )
+        return
     if span:
         out.print(f'"{printable(span.text)}" at {span.start}-{span.end}', style="bold")
     if explanation.found.domains:
@@ -178,7 +205,10 @@ def _best_evidence(template: Template) -> Text:
     return Text.assemble("… " * (start > 0), part, " …" * (end < len(sentence.text)))
 
 
-def show_inventory(inventory: Inventory, most: int) -> None:
+def show_inventory(inventory: Inventory, most: int, *, as_json: bool = False) -> None:
+    if as_json:
+        print_json(inventory)
+        return
     for label, terms in inventory.terms.items():
         more = f", and {len(terms) - most:,} more" if len(terms) > most else ""
         out.print(Text.assemble((printable(label), "bold"), "  ", printable(", ".join(terms[:most])), (more, "dim")))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import re
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +23,7 @@ from obie.faults import Fault
 
 if TYPE_CHECKING:
     from obie.project import Project
+    from obie.store.documents import Change
 
 out = Console(markup=False, emoji=False, highlight=False)
 errors = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
@@ -45,6 +48,20 @@ def say(message: str) -> None:
     errors.print(printable(message))
 
 
+def print_json(value: object) -> None:
+    """On one line. A dataclass becomes an object, and a path a string."""
+
+    def plain(part: object) -> object:
+        return asdict(part) if is_dataclass(part) and not isinstance(part, type) else str(part)
+
+    print(json.dumps(value, default=plain), flush=True)
+
+
+def tell(message: str, result: object, *, as_json: bool) -> None:
+    """What a command did: in words on standard error or, for a program, on standard output."""
+    print_json(result) if as_json else say(message)
+
+
 def complain(message: str) -> None:
     for line in message.split("\n"):
         errors.print(printable(line), style="red")
@@ -52,6 +69,12 @@ def complain(message: str) -> None:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
+def show_changes(changes: Mapping[Change, int], *, as_json: bool = False) -> None:
+    counts = {change: changes.get(change, 0) for change in ("added", "replaced", "unchanged", "removed")}
+    others = "".join(f", {number:,} {change}" for change, number in counts.items() if number and change != "added")
+    tell(f"{count(counts['added'], 'document')} added{others}.", counts, as_json=as_json)
 
 
 class Reporter:
