@@ -39,6 +39,7 @@ from obie.teaching import Round, incident_round, review_round, teaching_round
 
 if TYPE_CHECKING:
     from obie.learning.evaluation import Evaluation
+    from obie.llm.teacher import Consultation
 
 PathLike = str | os.PathLike[str]
 T = TypeVar("T")
@@ -116,7 +117,7 @@ class Project:
         """Writes it as OWL with the words that were taught and learned: "turtle", "rdfxml", "ntriples" or "jsonld"."""
         output = self._output(target)
         syntax, ontology = owl.format_for(output, format), self.ontology
-        verdicts, labels = self._domains.answers.read(ontology).verdicts, self._log.labels(ontology)
+        verdicts, labels = self._domains.answers.read(ontology).held, self._log.labels(ontology)
         terms = self.inventory().terms if verdicts or labels or (self.seeds() and self.document_ids()) else {}
         learned = ((name, term) for name in terms for term in terms[name])
         owl.write_owl(ontology, vocabulary(ontology, self.seeds(), verdicts, labels, learned), output, syntax)
@@ -214,9 +215,34 @@ class Project:
 
     def teach(self, focus: str | None = None) -> Round:
         """Starts a round of questions about the project's documents: about one term of the ontology, or all."""
+        return self._round(focus)
+
+    def teach_by_llm(
+        self,
+        endpoint: str | None = None,
+        *,
+        model: str | None = None,
+        budget: int | None = None,
+        focus: str | None = None,
+    ) -> Consultation:
+        """Has the model at an OpenAI-compatible endpoint answer the questions. What is not given is in obie.toml."""
+        from obie.llm.endpoint import named_endpoint
+        from obie.llm.prompts import Prompter
+        from obie.llm.teacher import consult
+
+        llm, budget = named_endpoint(self._files, endpoint, model), budget or self._files.setting("llm.budget")
+        round_ = self._round(focus, llm.model)
+        prompter = Prompter(self.ontology, self._domains.study().pool.labels, self.seeds())
+        return consult(round_, prompter, llm, budget, self._progress, self._on_fault)
+
+    def withdraw_llm(self, model: str | None = None) -> int:
+        """Takes back all the answers of that model, or of every model. Returns how many there were."""
+        return self._domains.answers.withdraw(model)
+
+    def _round(self, focus: str | None, model: str | None = None) -> Round:
         if focus and focus not in self.ontology.properties:
             focus = self.ontology.seedable_named(focus)
-        return teaching_round(self._domains.study(), self._domains.answers, focus, lambda: self.domain.taught)
+        return teaching_round(self._domains.study(), self._domains.answers, focus, lambda: self.domain.taught, model)
 
     def teach_incidents(self) -> Round:
         """Starts a round about whole incidents: which she wants recorded, and which reports are of one."""
