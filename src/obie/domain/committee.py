@@ -87,7 +87,7 @@ class Committee:
     def votes(self, candidates: Candidates) -> dict[str, Floats]:
         counts = {member: self.tallies[member].of([cue for _, cue in cues]) for member, cues in candidates.cues.items()}
         # The members were weighed on one network's probabilities. A mean of logits would make rare labels rarer.
-        each = log_softmax(logits_by_network(self.judges, candidates.inputs), axis=2)
+        each = log_softmax(logits_by_network(self.judges, candidates.inputs, sift=True), axis=2)
         return cast_votes(candidates, logsumexp(each, axis=0) - np.float32(np.log(len(each))), counts, self.examples)
 
     def decide(self, candidates: Candidates, votes: Mapping[str, Floats] | None = None) -> Floats:

@@ -3,32 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import log_softmax
-from threadpoolctl import ThreadpoolController
+from scipy.special import log_softmax, softmax
+
+from obie.language.threads import one_thread as one_thread
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
 TABLE_SCALE = 24  # A table holds standard scores times this, in one byte each.
 _BATCH = 2048
-
-
-def one_thread() -> AbstractContextManager[object]:
-    """Our matrices are small: BLAS threads would spin more than they work, and their number would alter the sums."""
-    limit: AbstractContextManager[object] = _controller().limit(limits=1)
-    return limit
-
-
-@cache
-def _controller() -> ThreadpoolController:
-    return ThreadpoolController()
+_CLASH = -1
+_SURE = 0.998  # Where one network is so sure that a thing is nothing, the others are not asked.
 
 
 def plain_code(feature: str) -> int:
@@ -84,15 +75,33 @@ class Inputs:
     def __len__(self) -> int:
         return len(self.views)
 
+    def take(self, rows: Rows) -> Inputs:
+        sizes = self.bounds[rows + 1] - self.bounds[rows]
+        bounds = np.concatenate([[0], np.cumsum(sizes)])
+        own = np.repeat(self.bounds[rows] - bounds[:-1], sizes) + np.arange(bounds[-1])
+        return Inputs(self.table, self.views[rows], self.hashes[own], bounds)
+
     def dense(self, rows: Rows) -> Floats:
-        runs = self.views[rows].reshape(-1, 2)
+        return self._means(self.views[rows].reshape(-1, 2)).reshape(len(rows), -1)
+
+    def distinct(self) -> list[tuple[Floats, Rows | slice]]:
+        """For each view, its different vectors, and which of them each thing has."""
+        found: list[tuple[Floats, Rows | slice]] = []
+        for runs in self.views.transpose(1, 0, 2):
+            keys = np.ascontiguousarray(runs).view(np.int64)[:, 0]
+            _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+            is_worth = len(firsts) < 0.9 * len(runs)
+            found.append((self._means(runs[firsts]), which) if is_worth else (self._means(runs), slice(None)))
+        return found
+
+    def _means(self, runs: NDArray[np.int32]) -> Floats:
         firsts, lengths = runs[:, 0], runs[:, 1] - runs[:, 0]
         means = self.table[firsts].astype(np.float32)
         for step in range(1, lengths.max()):
             longer = np.flatnonzero(lengths > step)
             means[longer] += self.table[firsts[longer] + step]
         means *= (1 / (TABLE_SCALE * lengths)).astype(np.float32)[:, None]
-        return means.reshape(len(rows), -1)
+        return means
 
     def sparse(self, vocabulary: NDArray[np.uint32]) -> sparse.csr_array:
         """Which of a sorted vocabulary's features each thing has."""
@@ -102,7 +111,7 @@ class Inputs:
         return sparse.csr_array((np.ones(bounds[-1], np.float32), columns[known], bounds), (len(self), len(vocabulary)))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Network:
     vocabulary: NDArray[np.uint32]
     embeddings: Floats  # one for each feature; they feed the first hidden units
@@ -116,9 +125,34 @@ class Network:
         units[:, : self.embeddings.shape[1]] += features @ self.embeddings
         return np.maximum(units, 0, out=units)
 
+    def logits(self, inputs: Inputs, views: Sequence[tuple[Floats, Rows | slice]]) -> Floats:
+        """`views` are the inputs' `distinct` ones. Each is multiplied once, however many things share it."""
+        units = np.tile(self.hidden_bias, (len(inputs), 1))
+        for (vectors, which), weights in zip(views, self.hidden.reshape(len(views), -1, units.shape[1]), strict=True):
+            units += (vectors @ weights)[which]
+        columns = self._slots[inputs.hashes % np.uint32(len(self._slots))]
+        clashes = np.flatnonzero(columns == _CLASH)
+        columns[clashes] = np.searchsorted(self.vocabulary[:-1], inputs.hashes[clashes])
+        is_known = self.vocabulary[columns] == inputs.hashes
+        columns *= is_known
+        bags = is_known.astype(np.float32), columns, inputs.bounds.astype(np.int32)
+        features = sparse.csr_array(bags, (len(inputs), len(self.vocabulary)))
+        units[:, : self.embeddings.shape[1]] += features @ self.embeddings
+        return np.maximum(units, 0, out=units) @ self.output + self.output_bias
+
+    @cached_property
+    def _slots(self) -> NDArray[np.int32]:
+        """A hash table of the vocabulary's places. Bisection, which is far slower, is left for its clashes."""
+        slots = np.zeros(8 * len(self.vocabulary) + 1, np.int32)
+        own, places = self.vocabulary % np.uint32(len(slots)), np.arange(len(self.vocabulary))
+        slots[own] = places
+        slots[own[slots[own] != places]] = _CLASH
+        return slots
+
 
 def log_probabilities(networks: Sequence[Network], inputs: Inputs, rows: Rows | None = None) -> Floats:
-    found: Floats = log_softmax(logits_of(networks, inputs, rows), axis=1)
+    """For networks whose first label is nothing."""
+    found: Floats = log_softmax(logits_by_network(networks, inputs, rows, sift=True).mean(axis=0), axis=1)
     return found
 
 
@@ -128,18 +162,24 @@ def logits_of(networks: Sequence[Network], inputs: Inputs, rows: Rows | None = N
     return mean
 
 
-def logits_by_network(networks: Sequence[Network], inputs: Inputs, rows: Rows | None = None) -> Floats:
-    """[networks, rows, labels]"""
-    rows = np.arange(len(inputs)) if rows is None else rows
-    features = [inputs.sparse(network.vocabulary) for network in networks]
-    logits = np.zeros((len(networks), len(rows), len(networks[0].output_bias)), np.float32)
-    for first in range(0, len(rows), _BATCH):
-        batch = rows[first : first + _BATCH]
-        dense = inputs.dense(batch)
-        for own, network, known in zip(logits, networks, features, strict=True):
-            own[first : first + _BATCH] = (
-                network.activations(dense, known[batch]) @ network.output + network.output_bias
-            )
+def logits_by_network(
+    networks: Sequence[Network], inputs: Inputs, rows: Rows | None = None, *, sift: bool = False
+) -> Floats:
+    """[networks, rows, labels]. With `sift`, the first network speaks for all on what is plainly nothing."""
+    count = len(inputs if rows is None else rows)
+    logits = np.zeros((len(networks), count, len(networks[0].output_bias)), np.float32)
+    for first in range(0, count, _BATCH):
+        places = np.arange(first, min(first + _BATCH, count))
+        batch = inputs if rows is None and count <= _BATCH else inputs.take(places if rows is None else rows[places])
+        logits[:, places] = own = networks[0].logits(batch, views := batch.distinct())
+        if sift and len(networks) > 1:
+            doubtful = np.flatnonzero(softmax(own, axis=1)[:, 0] < _SURE)
+            if not len(doubtful):
+                continue
+            places, batch = places[doubtful], batch.take(doubtful)
+            views = batch.distinct()
+        for number, network in enumerate(networks[1:], 1):
+            logits[number, places] = network.logits(batch, views)
     return logits
 
 

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from obie.domain.network import Inputs, Scaler, plain_code
+from obie.extraction.token_features import shape_of, token_features
 from obie.language.analysis import Analysis
 from obie.language.parse import Parse, Tokens
 from obie.language.realis import stance_of
@@ -42,10 +41,7 @@ class Features:
     code: Callable[[str], int] = plain_code
 
     def tokens(self) -> Inputs:
-        parse = self.analysis.parse
-        places = [(token, sentence) for sentence in parse.sentences for token in range(*sentence)]
-        views = [[_row(token + step, sentence) for step in (0, -1, 1)] for token, sentence in places]
-        return self._inputs(views, (_token_features(parse, *place) for place in places))
+        return Inputs(self.table, *self.analysis.once(token_features, self.code))
 
     def spans(self, spans: Sequence[Tokens]) -> Inputs:
         parse, views = self.analysis.parse, []
@@ -141,7 +137,7 @@ class Features:
             f"head={parse.lemmas[head]}",
             f"length={min(stop - first, 6)}",
             f"tags={' '.join(parse.tags[first:stop][:5])}",
-            f"shape={_shape(parse.words[first])} {_shape(parse.words[stop - 1])}",
+            f"shape={shape_of(parse.words[first])} {shape_of(parse.words[stop - 1])}",
             f"name={parse.name_labels[head]} {parse.name_labels[before] == parse.name_labels[first]}",
             f"dep={parse.deps[head]}",
             f"stance={stance_of(parse, head)}",
@@ -183,36 +179,6 @@ def places_of(analysis: Analysis, head: int) -> list[str]:
 
 def _row(token: int, sentence: Tokens) -> Tokens:
     return (token + 1, token + 2) if sentence[0] <= token < sentence[1] else _NOTHING
-
-
-@lru_cache(maxsize=1 << 16)
-def _shape(word: str) -> str:
-    return re.sub(
-        r"(.)\1\1+",
-        r"\1\1",
-        "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word),
-    )
-
-
-def _token_features(parse: Parse, token: int, sentence: Tokens) -> list[str]:
-    word, tag, dep = parse.lowers[token], parse.tags[token], parse.deps[token]
-    features = [
-        f"word={word}",
-        f"lemma={parse.lemmas[token]}",
-        f"suffix={word[-3:]}",
-        f"ending={word[-4:]}",
-        f"prefix={word[:4]}",
-        f"shape={_shape(parse.words[token])}",
-        f"tag={tag}",
-        f"dep={dep}",
-        f"head={dep} {parse.lemmas[parse.heads[token]]}",
-        f"name={parse.name_labels[token]}",
-        *(f"child={parse.deps[child]} {parse.lemmas[child]}" for child in parse.children[token]),
-    ]
-    for step in (-2, -1, 1, 2):
-        if sentence[0] <= token + step < sentence[1]:
-            features += f"{step}={parse.lemmas[token + step]}", f"{step} tags={parse.tags[token + step]} {tag}"
-    return features
 
 
 def _line_up(parse: Parse, token: int, steps: int = _LONGEST_PATH) -> list[int]:

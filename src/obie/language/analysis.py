@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
 from obie.annotations import Document, Span, Zone
 from obie.language.clauses import Clause, Link, find_clauses
@@ -15,6 +16,9 @@ from obie.language.models import DEFAULT_ENCODER
 from obie.language.parse import Parse, Tokens
 from obie.language.phrases import equivalents
 from obie.language.quotations import Quotation, find_quotations
+
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,13 @@ class Analysis:
     def quotations(self) -> list[Quotation]:
         return find_quotations(self.parse, self.text)
 
+    def once(self, work: Callable[[Parse, Given], Made], given: Given) -> Made:
+        """What a later stage makes of the parse, for several that need it."""
+        if (work, given) not in self._made:
+            self._made[work, given] = work(self.parse, given)
+        made: Made = self._made[work, given]
+        return made
+
     def speaker_at(self, token: int) -> str | None:
         """Who speaks or writes the token, where the document says."""
         speeches, offset = self._speeches, self.parse.starts[token]
@@ -81,6 +92,10 @@ class Analysis:
 
     def sentence(self, token: int) -> Span:
         return self._sentences[self.parse.sentence_of(token)]
+
+    @cached_property
+    def _made(self) -> dict[object, Any]:
+        return {}
 
     @cached_property
     def _speeches(self) -> list[Zone]:

@@ -67,6 +67,17 @@ class Parse:
     def head_of(self, tokens: Tokens) -> int:
         """The last word of the run that depends on nothing else in it."""
         first, stop = tokens
+        if stop - first == 1:
+            return first
+        if tokens not in self._heads_of:
+            self._heads_of[tokens] = self._head_of(first, stop)
+        return self._heads_of[tokens]
+
+    @cached_property
+    def _heads_of(self) -> dict[Tokens, int]:
+        return {}
+
+    def _head_of(self, first: int, stop: int) -> int:
         roots = [t for t in range(first, stop) if self.heads[t] == t or not first <= self.heads[t] < stop]
         return max(roots, key=lambda t: (self.pos[t] not in ("PUNCT", "PART", "ADP"), t))
 

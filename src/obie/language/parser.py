@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from obie.documents.casing import restore_case
 from obie.documents.sections import paragraphs
@@ -16,11 +16,12 @@ from obie.language.models import PARSER_VERSION, parser_folder
 from obie.language.parse import Parse
 
 if TYPE_CHECKING:
-    from spacy.language import Language
+    from obie.language.tagger import Tagger
 
 VERSION = f"{PARSER_VERSION}-2"
 """Stored parses of another version are made again. Raise it with any change that alters a parse."""
 
+_MOST_WORDS = 200_000
 _CLOSING = frozenset({"Bros.", "Co.", "Corp.", "Inc.", "Jr.", "Ltd.", "Sr.", "etc."})
 _OPENING = frozenset(
     {
@@ -62,15 +63,18 @@ def readable_text(text: str) -> str:
 
 
 @cache
-def _pipeline() -> Language:
-    import spacy
+def _tagger() -> Tagger:
+    from obie.language.tagger import Tagger
 
-    return spacy.load(parser_folder())
+    return Tagger()
 
 
 @lru_cache(maxsize=1 << 16)
 def _split(chunk: str) -> list[tuple[int, str]]:
-    return [(token.idx, token.text) for token in _pipeline().make_doc(chunk)]
+    tokenizer: Any = _tagger().nlp.tokenizer
+    if chunk.isascii() and chunk.isalpha() and chunk not in tokenizer.rules:
+        return [(0, chunk)]
+    return [(token.idx, token.text) for token in tokenizer(chunk)]
 
 
 def split_words(text: str) -> list[str]:
@@ -89,9 +93,8 @@ def _with_full_stops(tokens: list[tuple[int, str]]) -> Iterator[tuple[int, str]]
 
 def parse_text(text: str, *, offset: int = 0) -> Parse:
     """Parses a section that begins at `offset` in its document."""
-    from spacy.tokens import Doc
-
-    nlp = _pipeline()
+    if len(_tagger().nlp.vocab) > _MOST_WORDS:  # spaCy keeps every word that it meets.
+        _tagger.cache_clear()
     readable = readable_text(text)
     parse = Parse([], [], [], [], [], [], [], [], [], [])
     unparsed = []
@@ -105,18 +108,9 @@ def parse_text(text: str, *, offset: int = 0) -> Parse:
             continue
         tokens = list(_with_full_stops(tokens))
         spaces = [at + len(word) < following for (at, word), (following, _) in pairwise([*tokens, (0, "")])]
-        unparsed.append(Doc(nlp.vocab, words=[word for _, word in tokens], spaces=spaces))
+        unparsed.append(([word for _, word in tokens], spaces))
         parse.starts.extend(offset + at for at, _ in tokens)
         parse.ends.extend(offset + at + len(word) for at, word in tokens)
-    for paragraph in nlp.pipe(unparsed, batch_size=32):
-        first = len(parse)
-        parse.sentence_starts.extend(first + sentence.start for sentence in paragraph.sents)
-        parse.names.extend((first + name.start, first + name.end, name.label_) for name in paragraph.ents)
-        for token in paragraph:
-            parse.words.append(token.text)
-            parse.lemmas.append(token.lemma_.lower())
-            parse.pos.append(token.pos_)
-            parse.tags.append(token.tag_)
-            parse.deps.append(token.dep_)
-            parse.heads.append(first + token.head.i)
+    if unparsed:
+        _tagger().fill(parse, unparsed)
     return parse

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from obie.language.clauses import SUPPORT_VERBS, dependents
 from obie.language.derivation import verb_behind
@@ -150,7 +151,12 @@ def _says_untrue(parse: Parse, word: int) -> bool:
 def _cue(parse: Parse, token: int) -> str | None:
     lemma = parse.lemmas[token]
     phrasal = [f"{lemma} {parse.lowers[particle]}" for particle in dependents(parse, token, "prt")]
-    forms = [*phrasal, lemma, verb_behind(lemma), lemma.removesuffix("ed"), lemma.removesuffix("d")]
+    return next((_CUES[form] for form in phrasal if form in _CUES), None) or _cue_of(lemma)
+
+
+@lru_cache(maxsize=1 << 14)
+def _cue_of(lemma: str) -> str | None:
+    forms = [lemma, verb_behind(lemma), lemma.removesuffix("ed"), lemma.removesuffix("d")]
     return next((_CUES[form] for form in forms if form in _CUES), None)
 
 
