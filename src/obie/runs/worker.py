@@ -1,0 +1,50 @@
+"""A worker on this machine: it opens the project's folder, and answers each batch that its parent sends."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import sqlite3
+import sys
+from contextlib import suppress
+
+from obie.faults import ObieError
+from obie.progress import silent
+from obie.runs.processes import Job
+from obie.runs.reader import Reader
+from obie.store.database import connect
+from obie.store.domains import Domains
+from obie.store.folder import Folder
+
+
+def _serve() -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not get among the answers.
+
+    def answer(message: object) -> None:
+        answers.write(pickle.dumps(message))
+        answers.flush()
+
+    job: Job = pickle.load(sys.stdin.buffer)
+    try:
+        folder = Folder(job.folder)
+        domains = Domains(connect(folder.database), folder, silent)
+        if job.digest not in domains.possible_digests():
+            return
+        reader = Reader.of(domains, keep=job.keep, stages=job.stages)
+    except (ObieError, OSError, sqlite3.Error):
+        return  # The parent reads for itself.
+    domains.analyses._room //= job.workers
+    answer(reader.digest == job.digest)
+    while True:
+        batch = pickle.load(sys.stdin.buffer)
+        try:
+            answer(reader.read(batch))
+        except (OSError, sqlite3.Error) as error:
+            answer(error)
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # The parent has gone.
+        _serve()
+    os._exit(0)
