@@ -56,7 +56,7 @@ def stated_date(written: str | None) -> str | None:
 
 def is_day_first(column: Iterable[str]) -> bool | None:
     """The order that a column's dates show, as 14/03/2024 does for 01/02/2024. None if they show neither or both."""
-    pairs = [(int(match[1]), int(match[2])) for match in map(_NUMERIC.match, column) if match]
+    pairs = ((int(match[1]), int(match[2])) for match in map(_NUMERIC.match, column) if match)
     shown = {first > 12 for first, second in pairs if max(first, second) > 12}
     return shown.pop() if len(shown) == 1 else None
 

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import os
+import sqlite3
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 
 from obie.annotations import Document
 from obie.documents.english import other_language
 from obie.documents.formats import contents
+from obie.documents.lines import streamed
 from obie.documents.sources import NESTING_LIMIT, Found, Source, is_hidden, short_digest
 from obie.faults import Fault, ObieError
 from obie.textfiles import read_bytes, read_stream
 
 STANDARD_INPUT = "-"
 LENGTH_LIMIT = 200_000_000
+_OTHER = "SELECT place FROM seen WHERE id = ? AND content != ?"
 
 Input = str | os.PathLike[str] | Document
 """A file, a folder, "-" for standard input, or a document."""
@@ -23,24 +27,35 @@ Input = str | os.PathLike[str] | Document
 
 def read_documents(inputs: Iterable[Input]) -> Iterator[Found | Fault]:
     """A file that is named twice is read once. Two documents with one id are a fault, since one would be lost."""
-    seen: dict[str, tuple[str, int]] = {}
-    for given in inputs:
-        for found in [Found(given, given.id)] if isinstance(given, Document) else _in_path(Path(given)):
-            if isinstance(found, Fault):
-                yield found
-            elif (id_ := found.document.id) not in seen:
-                seen[id_] = found.place, hash(repr(found.document))
-                yield found
-            elif seen[id_][1] != hash(repr(found.document)):
-                yield Fault(found.place, f'The id "{id_}" is also that of {seen[id_][0]}. Give each document its own.')
+    # A database with no name moves to a temporary file as it grows.
+    with closing(sqlite3.connect("", check_same_thread=False)) as seen:
+        seen.execute("CREATE TABLE seen (id PRIMARY KEY, place, content) WITHOUT ROWID")
+        for given in inputs:
+            for found in [Found(given, given.id)] if isinstance(given, Document) else _in_path(Path(given)):
+                if isinstance(found, Fault):
+                    yield found
+                    continue
+                id_, place = (part.encode(errors="surrogatepass") for part in (found.document.id, found.place))
+                content = hash(repr(found.document))
+                if seen.execute("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (id_, place, content)).rowcount:
+                    yield found
+                elif first := seen.execute(_OTHER, (id_, content)).fetchone():
+                    whose = f'"{found.document.id}" is also that of {first[0].decode(errors="surrogatepass")}'
+                    yield Fault(found.place, f"The id {whose}. Give each document its own.")
 
 
 def _in_path(path: Path) -> Iterator[Found | Fault]:
     for file in [path] if str(path) == STANDARD_INPUT else _files(path):
         try:
-            yield from [file] if isinstance(file, Fault) else read_source(_source(file))
+            yield from [file] if isinstance(file, Fault) else _in_file(file)
         except ObieError as error:
             yield from error.faults
+
+
+def _in_file(file: Path) -> Iterator[Found | Fault]:
+    if not (lines := streamed(file, Source.of(b"", str(file), file.name, file.resolve()))):
+        return read_source(_source(file))
+    return (item if isinstance(item, Fault) else _unusable(item) or item for item in lines)
 
 
 def _files(path: Path) -> list[Path | Fault]:

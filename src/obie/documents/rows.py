@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from obie.annotations import Document, Zone
@@ -27,6 +27,7 @@ _SAMPLE = 1000
 
 Record = tuple[str, dict[str, Any]]
 """With its place."""
+Line = tuple[int, str]
 
 
 def read_json_lines(source: Source) -> Iterator[Found | Fault]:
@@ -34,11 +35,21 @@ def read_json_lines(source: Source) -> Iterator[Found | Fault]:
     lines = [(n, line) for n, line in enumerate(re.split(r"\r\n|[\r\n]", source.text()), 1) if line.strip()]
     if not lines:
         raise source.refusal("Is empty.")
-    if lines[0][1].lstrip().startswith("[") or lines[0][1].strip() == "{":
+    if opens_as_json(lines[0][1]):
         yield from read_json(source)
-        return
-    dates = (date for _, line in lines for date in re.findall(r'"[Dd]ate": ?"([^"]*)"', line))
-    day_first = is_day_first(dates)
+    else:
+        yield from read_lines(source, lines, lines_day_first(lines))
+
+
+def opens_as_json(line: str) -> bool:
+    return line.lstrip().startswith("[") or line.strip() == "{"
+
+
+def lines_day_first(lines: Iterable[Line]) -> bool | None:
+    return is_day_first(date for _, line in lines for date in re.findall(r'"[Dd]ate": ?"([^"]*)"', line))
+
+
+def read_lines(source: Source, lines: Iterable[Line], day_first: bool | None) -> Iterator[Found | Fault]:
     for number, line in lines:
         place = f"{source.place}:{number}"
         try:

@@ -64,8 +64,7 @@ class Source:
 
     @classmethod
     def of(cls, content: bytes, place: str, name: str, file: Path | None) -> Source:
-        room = max(FREE_EXPANSION, EXPANSION_LIMIT * len(content))
-        return cls(content, place if file else "", place, Origin(name, file, room))
+        return cls(content, place if file else "", place, Origin(name, file, room_for(len(content))))
 
     def text(self) -> str:
         return decode(self.content, self.place)
@@ -90,6 +89,10 @@ class Source:
                 f"Unpacks to over {EXPANSION_LIMIT} times its size. If you trust it, unpack it yourself."
             )
         self.origin.room -= size
+
+
+def room_for(size: int) -> int:
+    return max(FREE_EXPANSION, EXPANSION_LIMIT * size)
 
 
 def short_digest(content: bytes) -> str:
