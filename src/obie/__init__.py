@@ -6,15 +6,23 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from obie.annotations import Annotations, Document
     from obie.faults import Fault, ObieError
+    from obie.interop.frames import to_frame
+    from obie.interop.graphs import to_graph
+    from obie.interop.notebook import highlight
+    from obie.loading import load
     from obie.project import Project
 
-__all__ = ["Annotations", "Document", "Fault", "ObieError", "Project"]
+__all__ = ["Annotations", "Document", "Fault", "ObieError", "Project", "highlight", "load", "to_frame", "to_graph"]
 _MODULES = {
     "Annotations": "annotations",
     "Document": "annotations",
     "Fault": "faults",
     "ObieError": "faults",
     "Project": "project",
+    "highlight": "interop.notebook",
+    "load": "loading",
+    "to_frame": "interop.frames",
+    "to_graph": "interop.graphs",
 }
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Self, TypeVar
+from typing import TYPE_CHECKING, BinaryIO, Self, TypeVar, Unpack
 
 from obie import exports
 from obie.annotations import Annotations, Document
@@ -21,6 +22,7 @@ from obie.extraction.chains import Chains
 from obie.extraction.explanation import Explanation, explain, locate
 from obie.extraction.general.reading import GeneralReading
 from obie.extraction.pipeline import start_chart
+from obie.extraction.stages import INFERENCE, Finder, Stages
 from obie.faults import Fault, ObieError, did_you_mean
 from obie.language.analysis import Analysis
 from obie.language.models import encoder_name
@@ -28,14 +30,17 @@ from obie.learning.inventory import Inventory, take_inventory
 from obie.learning.ranking import rank_patterns
 from obie.ontology import CORE_ONTOLOGY, Ontology
 from obie.ontology.checking import Report, report_on
+from obie.packs.contents import is_pack
 from obie.progress import Progress, counted, silent, tracked
-from obie.runs.extractor import Extractor
+from obie.runs.extractor import Extractor, Options
+from obie.runs.shards import Shards
 from obie.store.database import connect, scrub, transaction
 from obie.store.documents import Change, Documents
 from obie.store.domains import Domains
 from obie.store.folder import Folder, create_folder
 from obie.store.log import Log
 from obie.teaching import Round, incident_round, review_round, teaching_round
+from obie.textfiles import read_bytes, replacing
 
 if TYPE_CHECKING:
     from obie.learning.evaluation import Evaluation
@@ -49,6 +54,11 @@ def _raise(fault: Fault) -> None:
     raise ObieError(fault)
 
 
+def _numbered(text: object, index: int) -> Document | Fault:
+    """A data frame's empty cell is no string."""
+    return Document(str(index), text) if isinstance(text, str) else Fault(str(index), f"{text!r:.40} is not a text.")
+
+
 class Project:
     """A folder with an ontology, rules, documents and all that was taught.
 
@@ -57,7 +67,12 @@ class Project:
     """
 
     def __init__(
-        self, folder: PathLike, *, progress: Progress = silent, on_fault: Callable[[Fault], None] = _raise
+        self,
+        folder: PathLike,
+        *,
+        progress: Progress = silent,
+        on_fault: Callable[[Fault], None] = _raise,
+        **options: Unpack[Options],
     ) -> None:
         self.folder, self._progress, self._on_fault = Path(folder), progress, on_fault
         self._files = Folder(self.folder)
@@ -67,7 +82,7 @@ class Project:
         self._log, self._documents = Log(self._database), Documents(self._database)
         self._domains = Domains(self._database, self._files, progress)
         self._domains.ontology_file.settle()
-        self._extractor = Extractor(self._domains, self._documents, progress, on_fault)
+        self._extractor = Extractor(self._database, self._files, self._domains, progress, on_fault, options)
 
     @classmethod
     def create(
@@ -81,12 +96,21 @@ class Project:
         progress: Progress = silent,
         on_fault: Callable[[Fault], None] = _raise,
     ) -> Self:
-        """Makes a project with a copy of the ontology, or of its `branches`, or with the core ontology.
+        """Makes a project with a copy of the ontology, or of its `branches`, or with the core ontology; or from a pack.
 
         Several ontologies become its domains. `on_report` is told what `check_ontology` would say of each file.
         """
         tops = [branches] if isinstance(branches, str) else list(branches)
         files = [ontology or CORE_ONTOLOGY] if isinstance(ontology, (str, os.PathLike)) else list(ontology or ())
+        if packs := [Path(file) for file in files if is_pack(Path(file))]:
+            from obie.packs.unpacking import unpack
+
+            if len(files) > 1 or tops or encoder:
+                raise ObieError(
+                    Fault(str(packs[0]), "A pack is a whole domain. Name no other ontology, branch or encoder.")
+                )
+            unpack(read_bytes(packs[0], unpack=False), str(packs[0]), Path(folder), progress)
+            return cls(folder, progress=progress, on_fault=on_fault)
         for reading in create_folder(Path(folder), [*map(Path, files or [CORE_ONTOLOGY])], encoder_name(encoder), tops):
             if on_report:
                 on_report(report_on(reading))
@@ -129,6 +153,9 @@ class Project:
 
     def document_ids(self) -> list[str]:
         return self._documents.ids()
+
+    def count_documents(self) -> int:
+        return self._documents.count()
 
     def seeds(self) -> list[tuple[str, str]]:
         return self._log.seeds(self.ontology)
@@ -240,12 +267,14 @@ class Project:
         return self._domains.answers.withdraw(model)
 
     def _round(self, focus: str | None, model: str | None = None) -> Round:
+        self._domains.packed.refuse_teaching()
         if focus and focus not in self.ontology.properties:
             focus = self.ontology.seedable_named(focus)
         return teaching_round(self._domains.study(), self._domains.answers, focus, lambda: self.domain.taught, model)
 
     def teach_incidents(self) -> Round:
         """Starts a round about whole incidents: which she wants recorded, and which reports are of one."""
+        self._domains.packed.refuse_teaching()
         domain = self.domain
         if all(map(domain.ontology.is_read_by_form, domain.ontology.events)):
             raise ObieError("The ontology has no event, so there are no incidents to ask about.")
@@ -267,7 +296,8 @@ class Project:
     def inventory(self, *, weigh: bool = False) -> Inventory:
         """The terms and rules that were learned. With `weigh`, also what each member of a taught committee adds."""
         domain = self.domain
-        return take_inventory(domain, self._domains.study() if domain.taught.judges else None, weigh=weigh)
+        is_own = domain.taught.judges and not self._domains.packed.taught().judges
+        return take_inventory(domain, self._domains.study() if is_own else None, weigh=weigh)
 
     def switch_off(self, *items: str) -> None:
         """Stops using learned terms or patterns. Each counts as an answer, and can be undone as one."""
@@ -288,8 +318,31 @@ class Project:
         """The annotations of each input, as it is read. Nothing is stored."""
         return self._extractor.extract(found.document for found in self._usable(read_documents(inputs)))
 
-    def extract_text(self, text: str, *, date: str | None = None) -> Annotations:
-        return self._extractor.extract_one(Document("text", text, date))
+    def extract_text(
+        self, text: str, *, date: str | None = None, until: str = INFERENCE, finders: Sequence[Finder] = ()
+    ) -> Annotations:
+        """`until` is the last stage to run, and `finders` are functions that find more mentions and triggers."""
+        return self._extractor.extract_one(Document("text", text, date), Stages(until, finders))
+
+    def stream(
+        self, texts: Iterable[str | Document], *, until: str = INFERENCE, finders: Sequence[Finder] = ()
+    ) -> Iterator[Annotations]:
+        """The annotations of any number of texts, in their order. A string's id is its index."""
+        given = enumerate([texts] if isinstance(texts, str) else texts)
+        documents = (text if isinstance(text, Document) else _numbered(text, index) for index, text in given)
+        return self._extractor.extract(self._usable(documents), Stages(until, finders))
+
+    def extract_to_shards(self, folder: PathLike, *inputs: Input) -> Shards:
+        """Writes the inputs' annotations as files of JSON Lines, and keeps those that an earlier run finished."""
+        if any(Path(folder).resolve().is_relative_to(Path(i).resolve()) for i in inputs if not isinstance(i, Document)):
+            raise ObieError(Fault(str(folder), "The shards would be read as inputs. Choose another folder."))
+        return self._extractor.shards((found.document for found in self._usable(read_documents(inputs))), Path(folder))
+
+    def pack(self, target: PathLike | BinaryIO) -> None:
+        """Writes the domain as one file, which holds no code and none of the documents."""
+        output = self._output(target)
+        with replacing(output) if isinstance(output, Path) else nullcontext(output) as file:
+            self._extractor.pack(file)
 
     def update(self) -> int:
         """Brings the knowledge base up to date. Returns how many documents had to be read for that."""

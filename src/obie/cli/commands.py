@@ -7,7 +7,7 @@ from typer import Argument, BadParameter, Exit, Option, Typer
 
 from obie.cli.arguments import AsJson, ProjectFolder
 from obie.cli.exporting import export
-from obie.cli.extracting import extract
+from obie.cli.extracting import extract, pack
 from obie.cli.ontology import ontology
 from obie.cli.settings import settings
 from obie.cli.teaching import learned, llm, seed, teach, train
@@ -65,7 +65,10 @@ def init(
     project: ProjectFolder,
     ontology: Annotated[
         list[Path] | None,
-        Option(metavar="FILE", help="YAML, OWL, SKOS, OBO, LinkML or a table; one for each domain. Default: the core."),
+        Option(
+            metavar="FILE",
+            help="YAML, OWL, SKOS, OBO, LinkML or a table, one for each domain; or a pack. Default: the core.",
+        ),
     ] = None,
     branch: Annotated[list[str] | None, Option(metavar="CLASS", help="Take only this class and those below.")] = None,
     encoder: Encoder = None,
@@ -118,6 +121,7 @@ def remove(
 for command in (settings, seed, teach, train, learned):
     app.command()(command)
 app.command()(extract)
+app.command()(pack)
 
 
 app.command()(export)

@@ -29,6 +29,7 @@ from obie.extraction.refinement import refine_mentions
 from obie.extraction.relations import find_relations
 from obie.extraction.routing import route
 from obie.extraction.spans import decide_spans
+from obie.extraction.stages import INCIDENTS, INFERENCE, MENTIONS, WHOLE, Mark, Stages, add_marks
 from obie.extraction.taught import TaughtReading
 from obie.extraction.triggers import find_triggers
 from obie.language.analysis import Analysis
@@ -38,18 +39,28 @@ MOST_ROUNDS = 3  # of relations and roles refining mentions, and those refining 
 
 
 def extract(
-    document: Document, analyses: Iterable[Analysis], domain: Domain, *, watch: Watch | None = None
+    document: Document,
+    analyses: Iterable[Analysis],
+    domain: Domain,
+    *,
+    watch: Watch | None = None,
+    stages: Stages = WHOLE,
 ) -> Annotations:
+    marks = stages.marks(document, domain.ontology)
     analyses, domain, chosen = route(analyses, domain, watch)
     gathered, dateline = Gathered(document, domain), find_dateline(document.text)
     dated = replace(document, date=document.date or (dateline.date if dateline else None))
     for analysis in analyses:
         general = GeneralReading(replace(analysis, document=dated, vectors=cache(analysis.vectors)), domain)
         with one_thread():
-            gathered.add(*_read(general, domain, gathered.chains, watch))
-    found = gathered.annotations()
-    found = infer(replace(found, templates=gathered.templates(found)), domain.implications, domain.ontology)
-    return replace(found, domains=chosen, contradictions=tuple(find_contradictions(found, domain.ontology)))
+            gathered.add(*_read(general, domain, gathered.chains, watch, stages.until, marks))
+    found = replace(gathered.annotations(), domains=chosen)
+    if stages.until in (INCIDENTS, INFERENCE):
+        found = replace(found, templates=gathered.templates(found))
+    if stages.until != INFERENCE:
+        return found
+    found = infer(found, domain.implications, domain.ontology)
+    return replace(found, contradictions=tuple(find_contradictions(found, domain.ontology)))
 
 
 def start_chart(
@@ -60,6 +71,7 @@ def start_chart(
     chains: Chains | None = None,
     until: Rule | None = None,
     taught: TaughtReading | None = None,
+    marks: Iterable[Mark] = (),
 ) -> Chart:
     """A chart with the mentions and triggers, and with what the user's rules make of them.
 
@@ -69,6 +81,7 @@ def start_chart(
     chart.verdicts = place_verdicts(chart.analysis, chart.analysis.document.id, domain.verdicts)
     find_mentions(chart, taught.spans if taught and MENTION in domain.taught.judges else decide_spans)
     find_triggers(chart, taught.spans if taught and TRIGGER in domain.taught.judges else decide_spans)
+    add_marks(chart, marks)
     hold_spans(chart)
     if chains:
         resolve_references(chart, chains)
@@ -83,10 +96,19 @@ def first_chart(general: GeneralReading, domain: Domain) -> Chart:
     return chart
 
 
-def _read(general: GeneralReading, domain: Domain, chains: Chains, watch: Watch | None) -> tuple[Chart, list[Template]]:
+def _read(
+    general: GeneralReading, domain: Domain, chains: Chains, watch: Watch | None, until: str, marks: Iterable[Mark]
+) -> tuple[Chart, list[Template]]:
     judges = domain.taught.judges
     taught = TaughtReading(first_chart(general, domain), domain.taught) if judges else None
-    chart = start_chart(general, domain, watch, chains=chains, taught=taught)
+    if until == MENTIONS:
+        naming = replace(domain, rules=tuple(rule for rule in domain.rules if rule.kind == MENTION))
+        chart = start_chart(general, naming, watch, taught=taught, marks=marks)
+        hold_spans(chart)
+        for trigger in list(chart.triggers):
+            chart.withdraw(False, trigger, keep_roles=False)
+        return chart, []
+    chart = start_chart(general, domain, watch, chains=chains, taught=taught, marks=marks)
     for remaining in reversed(range(MOST_ROUNDS)):
         hold_spans(chart)
         fill_roles(chart)

@@ -18,6 +18,8 @@ from obie.store.database import digest_of
 
 Change = Literal["added", "replaced", "unchanged", "removed"]
 _SAMPLE, _SAMPLE_LENGTH = 3000, 5_000_000
+_PAGE = 500
+_STALE = "documents LEFT JOIN facts ON document = id WHERE domain_digest IS NOT ?"
 _COLUMNS = "id, text, date, metadata, zones"
 
 
@@ -92,10 +94,19 @@ class Documents:
     def erase(self, id_: str) -> bool:
         return self._database.execute("DELETE FROM documents WHERE id = ?", (id_,)).rowcount > 0
 
-    def stale(self, domain_digest: str) -> list[str]:
-        """The documents whose facts are missing, or were found with another domain."""
-        query = "SELECT id FROM documents LEFT JOIN facts ON document = id WHERE domain_digest IS NOT ? ORDER BY id"
-        return [id_ for (id_,) in self._database.execute(query, (domain_digest,))]
+    def count(self) -> int:
+        return int(self._database.execute("SELECT count(*) FROM documents").fetchone()[0])
+
+    def count_stale(self, domain_digest: str) -> int:
+        return int(self._database.execute(f"SELECT count(*) FROM {_STALE}", (domain_digest,)).fetchone()[0])
+
+    def stale(self, domain_digest: str) -> Iterator[Document]:
+        """Those whose facts are missing, or were found with another domain. No query stays open between two."""
+        query, least = f"SELECT id FROM {_STALE} AND id >= ? ORDER BY id LIMIT {_PAGE + 1}", [""]
+        while least:
+            ids = [id_ for (id_,) in self._database.execute(query, (domain_digest, *least))]
+            yield from filter(None, map(self.get, ids[:_PAGE]))
+            least = ids[_PAGE:]
 
     def put_facts(self, found: Annotations, domain_digest: str) -> None:
         """Does nothing if another process has changed or removed the document meanwhile."""

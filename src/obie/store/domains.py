@@ -48,6 +48,7 @@ from obie.store.documents import Documents
 from obie.store.folder import Folder
 from obie.store.log import Log, label_digest
 from obie.store.ontologies import OntologyFile
+from obie.store.packed import Packed
 from obie.store.pools import open_study
 from obie.store.terms import TermLists
 from obie.store.tuned import tune_encoder, tuned_encoder
@@ -62,6 +63,7 @@ class Domains:
         self._choose_encoder()
         self._lists = TermLists(folder.terms, folder.cache, progress)
         self.ontology_file = OntologyFile(database, folder)
+        self.packed = Packed(folder.packed)
         self._base: tuple[str, Domain] | None = None
         self._current: tuple[str, Domain] | None = None
         self._study: tuple[object, Study] | None = None
@@ -74,6 +76,7 @@ class Domains:
     def fine_tune(self, new: Collection[Document]) -> None:
         from obie.documents.labels import name_terms
 
+        self.packed.refuse_training()
         self._fetch_models(with_encoder=True)
         lessons = self._log.labels(ontology := self.ontology(), new)
         for labels in lessons:
@@ -103,12 +106,13 @@ class Domains:
             approved = tuple(rule_of(ruling) for ruling in said.rulings if ruling.event)
             learned, verdicts = without_patterns(base.learned, said.rulings), tuple(said.held)
             domain = replace(base, learned=learned, rules=(*approved, *base.rules), verdicts=verdicts)
-            if sample:
+            taught = packed = self.packed.taught()
+            if sample and not packed.judges:
                 row = self._database.execute(
                     "SELECT content FROM learned WHERE digest = ?", (f"taught {digest}",)
                 ).fetchone()
                 taught = load(row[0], Taught) if row else self._keep(digest, self._taught(domain, bool(is_teachable)))
-                domain = replace(domain, taught=taught)
+            domain = replace(domain, taught=replace(taught, relevance=taught.relevance or packed.relevance))
             self._current = whole_digest, with_threshold(domain, threshold)
         return self._current
 
@@ -138,7 +142,7 @@ class Domains:
         rules_text = read_text(self._folder.rules) if self._folder.rules.exists() else ""
         aliases_text = read_text(self._folder.aliases) if self._folder.aliases.exists() else ""
         learned_digest, lists = self._learned_digest(labels), self._lists.digests()
-        versions = f"{EXTRACTION_VERSION} {gazetteer_version()}"
+        versions = f"{EXTRACTION_VERSION} {gazetteer_version()}{self.packed.digest()}"
         digest = digest_of(learned_digest, rules_text, aliases_text, repr(seeds), versions, *lists.values())
         return digest, learned_digest, rules_text, aliases_text, lists
 
@@ -147,10 +151,11 @@ class Domains:
         ontology, (digest, learned_digest, rules_text, aliases_text, lists) = self.ontology(), self._sources()
         if not self._base or self._base[0] != digest:
             seeds, labels = self._log.seeds(ontology), self._log.label_digests()
-            self._fetch_models(with_encoder=bool(labels) or wants_names(ontology))
+            self.packed.check(ontology, self._encoder)
+            self._fetch_models(with_encoder=bool(labels or self.packed.digest()) or wants_names(ontology))
             rules, implications = read_rules(rules_text, str(self._folder.rules), ontology)
             row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
-            learned = load(row[0], Learned) if row else self.learn() if labels else Learned()
+            learned = load(row[0], Learned) if row else self.learn() if labels else self.packed.learned()
             aliases = read_aliases(aliases_text, str(self._folder.aliases), lambda name: name_words([name]))
             lexicon = build_lexicon(ontology, self._lists.indexes(ontology, lists), seeds, learned.terms)
             self._base = (
@@ -191,6 +196,7 @@ class Domains:
         from obie.documents.labels import name_terms
         from obie.learning.training import learn
 
+        self.packed.refuse_training()
         ontology, logged = self.ontology(), self._log.label_digests()
         documents = self._log.labelled() | {document.id: document for document in new}
         digest = self._learned_digest(map(label_digest, documents.values()))

@@ -73,6 +73,10 @@ class Folder:
         return self.path / "tuned"
 
     @property
+    def packed(self) -> Path:
+        return self.path / "packed"
+
+    @property
     def cache(self) -> Path:
         return self.path / "cache"
 
@@ -109,7 +113,7 @@ class Folder:
             self.ontology,
             *self.terms.rglob("*"),
         )
-        if any(file.resolve().is_relative_to(folder.resolve()) for folder in (self.earlier, self.tuned)):
+        if any(file.resolve().is_relative_to(folder.resolve()) for folder in (self.earlier, self.tuned, self.packed)):
             return True
         is_rival = file.resolve().parent == self.path.resolve() and file.match("ontology.*")
         return file.resolve() in {own.resolve() for own in owned} or (is_rival and file.suffix in _ONTOLOGY_SUFFIXES)
@@ -132,9 +136,7 @@ def create_folder(
     path: Path, ontologies: Sequence[Path], encoder: str, branches: Collection[str] = ()
 ) -> list[Reading]:
     """The project appears whole or not at all. Returns the reading of each ontology's own file."""
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        what = "is a project already" if Folder(path).database.exists() else "exists and is not an empty folder"
-        raise ObieError(Fault(str(path), f"This {what}. Choose another name."))
+    check_vacant(path)
     readings = list(map(survey, ontologies))
     suffix, content, held = _own_copy(readings, branches)
     path.mkdir(parents=True, exist_ok=True)
@@ -146,9 +148,21 @@ def create_folder(
         new.settings.write_text(settings, encoding="utf-8")
         keep_ontology(new, held, content)
         connect(new.database).close()
-        for file in sorted(new.path.iterdir(), key=lambda file: file == new.database):
-            shutil.move(file, path)
+        move_in(new, path)
     return readings
+
+
+def check_vacant(path: Path) -> None:
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        what = "is a project already" if Folder(path).database.exists() else "exists and is not an empty folder"
+        raise ObieError(Fault(str(path), f"This {what}. Choose another name."))
+
+
+def move_in(new: Folder, path: Path) -> None:
+    """The database comes last, since it is what makes a folder a project."""
+    path.mkdir(parents=True, exist_ok=True)
+    for file in sorted(new.path.iterdir(), key=lambda file: file == new.database):
+        shutil.move(file, path)
 
 
 def _own_copy(readings: Sequence[Reading], branches: Collection[str]) -> tuple[str, bytes, Ontology]:
