@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, BinaryIO, Self, TypeVar, Unpack
 
 from obie import exports
 from obie.annotations import Annotations, Document
+from obie.collection.index import Index
+from obie.collection.knowledge import Knowledge
 from obie.documents.reading import Input, read_documents
 from obie.domain.learned import Domain
 from obie.editing import Editor
@@ -43,6 +45,8 @@ from obie.teaching import Round, incident_round, review_round, teaching_round
 from obie.textfiles import read_bytes, replacing
 
 if TYPE_CHECKING:
+    from obie.collection.corrections import Corrections
+    from obie.collection.exchange import Merged
     from obie.learning.evaluation import Evaluation
     from obie.llm.teacher import Consultation
 
@@ -202,8 +206,9 @@ class Project:
                 removed, unlabelled = removed + (had_labels or was_stored), unlabelled or had_labels
             if removed:
                 self._domains.forget_tuning(ids)
-                self._domains.forget(labels_too=unlabelled)
+                self._domains.forget(labels_too=unlabelled, removed=ids)
             self._domains.analyses.sweep()
+        self._index()
         scrub(self._database)
         if unlabelled and self._log.label_digests():
             self._domains.learn()
@@ -270,6 +275,7 @@ class Project:
         self._domains.packed.refuse_teaching()
         if focus and focus not in self.ontology.properties:
             focus = self.ontology.seedable_named(focus)
+        self._domains.learn_from_corrections()
         return teaching_round(self._domains.study(), self._domains.answers, focus, lambda: self.domain.taught, model)
 
     def teach_incidents(self) -> Round:
@@ -345,13 +351,39 @@ class Project:
             self._extractor.pack(file)
 
     def update(self) -> int:
-        """Brings the knowledge base up to date. Returns how many documents had to be read for that."""
-        return self._extractor.update()
+        """Learns from the corrections, and brings the knowledge base up to date. Returns how many documents it read."""
+        self._domains.learn_from_corrections()
+        return self._catch_up()
+
+    def knowledge(self, *, update: bool = True) -> Knowledge:
+        """The profiles, incidents and facts. Without `update`, no document is read: they are as last extracted."""
+        self._catch_up() if update else self._index()
+        return Knowledge(self._database, self.ontology)
+
+    @property
+    def correct(self) -> Corrections:
+        """Accepts, rejects and edits facts, merges and splits profiles and incidents, and undoes any of that."""
+        from obie.collection.corrections import Corrections
+
+        self._index()
+        return Corrections(self._database, self.ontology, self._redo)
+
+    def export_log(self, file: PathLike) -> int:
+        """Writes the seeds, answers and corrections for a colleague. Returns how many entries that was."""
+        output = self._output(file)
+        assert isinstance(output, Path)
+        return self.correct.write_log(output)
+
+    def merge_log(self, file: PathLike) -> Merged:
+        merged = self.correct.merge_log(Path(file))
+        for id_ in sorted(merged.absent):
+            message = f'Its entries about "{id_}" were left out, as the project has no such document.'
+            self._on_fault(Fault(str(file), f"{message} Add it, and merge again."))
+        return merged
 
     def facts(self) -> Iterator[Annotations]:
         """The knowledge base, brought up to date, one document at a time."""
-        self.update()
-        return self._documents.facts(self._domains.current()[0])
+        return map(self.knowledge().identified, self._documents.facts(self._domains.current()[0]))
 
     def export(self, target: PathLike | BinaryIO, *inputs: Input, format: str | None = None) -> None:
         """Writes the knowledge base or, given inputs, their annotations, as "jsonl", "csv" or "turtle".
@@ -363,7 +395,9 @@ class Project:
         documents = self.extract(*inputs) if inputs else self.facts()
         # Where no input can be used, an earlier output is worth more than an empty one.
         if (first := list(islice(documents, 1))) or not inputs:
-            exports.write(chain(first, documents), self.ontology, format, output)
+            exports.write(
+                chain(first, documents), self.ontology, format, output, None if inputs else self.knowledge(update=False)
+            )
 
     def evaluate(self, *labelled: Input, beta: float = 1) -> Evaluation:
         """Extracts from labelled documents and scores the result. A `beta` above 1 favours recall."""
@@ -397,6 +431,19 @@ class Project:
             for a, (r, t) in zip(analyses, tests, strict=True)
         )
         return len(tests), [fault for arguments in charts if (fault := failure(*arguments))]
+
+    def _catch_up(self) -> int:
+        read = self._extractor.update()
+        self._index()
+        return read
+
+    def _index(self) -> None:
+        Index(self._database, self.ontology, self._domains.aliases(), self._progress).refresh()
+
+    def _redo(self, ids: Sequence[str]) -> None:
+        for found in self._extractor.extracted(filter(None, map(self._documents.get, ids)), keep=True) if ids else ():
+            self._documents.put_facts(found, self._domains.current()[0])
+        self._index()
 
     def _output(self, target: PathLike | BinaryIO, inputs: Iterable[Input] = ()) -> Path | BinaryIO:
         output = Path(target) if isinstance(target, (str, os.PathLike)) else target

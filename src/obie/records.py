@@ -140,7 +140,7 @@ def from_record(record: Record) -> Annotations:
             Filler(f["role"], tuple(f["names"]), span(f), *support(f), f.get("value"), place(f)) for f in t["fillers"]
         )
         triggers = tuple(map(span, t.get("triggers", ())))
-        known = t.get("date"), t["summary"], t.get("identity")
+        known: tuple[Any, Any, Any] = t.get("date"), t["summary"], t.get("identity")
         return Template(t["type"], tuple(fillers), *support(t), t["realis"], triggers, *known)
 
     zones, relations = tuple(Zone(**zone) for zone in record.get("zones", ())), facts(record["relations"])

@@ -6,8 +6,10 @@ from typing import Annotated
 from typer import Argument, BadParameter, Exit, Option, Typer
 
 from obie.cli.arguments import AsJson, ProjectFolder
+from obie.cli.corrections import correct, log
 from obie.cli.exporting import export
 from obie.cli.extracting import extract, pack
+from obie.cli.knowledge import diff, facts, incidents, profile, profiles, search
 from obie.cli.ontology import ontology
 from obie.cli.settings import settings
 from obie.cli.teaching import learned, llm, seed, teach, train
@@ -15,6 +17,8 @@ from obie.cli.teaching import learned, llm, seed, teach, train
 _PLAIN = {"no_args_is_help": True, "rich_markup_mode": None, "pretty_exceptions_enable": False}
 app, rules, models = (Typer(**_PLAIN) for _ in range(3))  # type: ignore[arg-type]
 app.add_typer(ontology, name="ontology", help="Show, check, edit or export an ontology.")
+app.add_typer(correct, name="correct", help="Accept, reject or edit facts; merge or split profiles; undo.")
+app.add_typer(log, name="log", help="Show who said what, or exchange that with colleagues.")
 app.add_typer(llm, name="llm", help="Have an LLM answer the questions, or take its answers back.")
 app.add_typer(rules, name="rules", help="Check a project's rules.")
 app.add_typer(models, name="models", help="Fetch the pretrained models.")
@@ -118,13 +122,10 @@ def remove(
         tell(f"{count(removed, 'document')} removed.", {"removed": removed}, as_json=as_json)
 
 
-for command in (settings, seed, teach, train, learned):
+for command in (settings, seed, teach, train, learned, extract, pack, export):
     app.command()(command)
-app.command()(extract)
-app.command()(pack)
-
-
-app.command()(export)
+for lookup in (profiles, profile, incidents, search, facts, diff):
+    app.command()(lookup)
 
 
 @app.command()

@@ -102,13 +102,10 @@ class Line:
     realis: str = "actual"
     profile: str | None = None  # of the other end or the filler
     value: Value | None = field(default=None, hash=False)
-    date: str | None = None  # the event's, or else that of the latest document
+    date: str | None = None  # the event's, or else that of its latest document
     conflicting: bool = False  # Another line gives another value where there can be but one, or denies this one.
     superseded: bool = False  # A later document gives another figure.
-
-    @property
-    def sources(self) -> int:
-        return len({fact.source for fact in self.facts})
+    sources: int = 1  # Copies of one story are one.
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,10 +137,7 @@ class Incident:
     confidence: float  # that of its surest report
     slots: tuple[Line, ...]
     reports: tuple[Fact, ...]  # one for each document, the latest first
-
-    @property
-    def sources(self) -> int:
-        return len({fact.source for fact in self.reports})
+    sources: int  # Copies of one story are one.
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,7 @@ MENTION, TRIGGER, PARTICIPANT, TIME = "mention", "trigger", "participant", "time
 """The kinds of span. A participant is a role's filler, where the labels give no other mentions."""
 ROLE, RELATION, REALIS = "role", "relation", "realis"
 SAME = "same"  # whether two reports are of one incident
+RECORD = "record"  # a correction of one incident of a document, or of one of its fillers
 FILLER, FILLER_INCIDENT, INCIDENT = "filler", "filler's incident", "incident"
 
 

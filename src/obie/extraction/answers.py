@@ -43,7 +43,7 @@ def tokens_of(analysis: Analysis, verdict: Verdict) -> tuple[int, ...] | None:
 def hold_spans(chart: Chart) -> None:
     for (task, run), verdict in chart.verdicts.items():
         tokens = run[0], run[1]
-        if task in (MENTION, TRIGGER):
+        if task in (MENTION, TRIGGER) and not _is_action(chart, verdict.label):
             rivals = chart.mentions if task == MENTION else chart.triggers
             is_general = verdict.everywhere and chart.analysis.span(tokens).start != verdict.spans[0].start
             around = [t for t in rivals if t[0] < tokens[1] and tokens[0] < t[1] and rivals[t].type]
@@ -60,16 +60,43 @@ def hold_spans(chart: Chart) -> None:
 def hold_links(chart: Chart) -> None:
     for (task, run), verdict in chart.verdicts.items():
         ends: list[Tokens] = list(zip(run[::2], run[1::2], strict=True))
-        if task == RELATION:
+        if task == TRIGGER and ends[0] in chart.actions and not verdict.label:
+            chart.withdraw(False, ends[0], keep_roles=False)
+            del chart.actions[ends[0]]
+        elif task == TRIGGER and ends[0] in chart.actions:
+            chart.triggers[ends[0]] = replace(chart.triggers[ends[0]], confidence=1.0, origin=ORIGIN)
+        elif task == RELATION:
             for key in [key for key in chart.relations if list(key[1:]) == ends]:
                 del chart.relations[key]
             if verdict.label:
                 subject, object_ = (chart.add_mention(Proposal(end, None, 1.0, ORIGIN)) for end in ends)
                 chart.add_relation(Proposal(object_, verdict.label, 1.0, ORIGIN), subject, object_)
         elif task == FILLER:
-            for arguments in chart.arguments.values():
-                for role in [role for role, filler in arguments if filler == ends[0] and role != verdict.label]:
-                    del arguments[role, ends[0]]
+            _hold_role(chart, ends[0], verdict)
+
+
+def _hold_role(chart: Chart, filler: Tokens, verdict: Verdict) -> None:
+    """A confirmed filler goes to the event that had it, or else to the nearest of its kind in the sentence."""
+    owners = []
+    for trigger, arguments in chart.arguments.items():
+        for role in [role for role, own in arguments if own == filler]:
+            owners.append(trigger)
+            if role != verdict.label:
+                del arguments[role, filler]
+    sentence = chart.analysis.sentence(filler[0])
+    near = (
+        t
+        for t in sorted(chart.triggers, key=lambda t: abs(t[0] - filler[0]))
+        if chart.analysis.sentence(t[0]) == sentence
+    )
+    fitting = (t for t in (*owners, *near) if t in chart.triggers and chart.triggers[t].type == verdict.event)
+    if verdict.label and (event := next(fitting, None)):
+        chart.add_argument(event, verdict.label, chart.add_mention(Proposal(filler, None, 1.0, ORIGIN)), 1.0, ORIGIN)
+
+
+def _is_action(chart: Chart, label: str | None) -> bool:
+    """General events are read last, and make no incidents."""
+    return bool(label and "action" in chart.ontology.kinds(label))
 
 
 def held_reports(chart: Chart, reports: Iterable[Template]) -> Iterator[Template]:
@@ -80,7 +107,7 @@ def held_reports(chart: Chart, reports: Iterable[Template]) -> Iterator[Template
         if kept or not report.fillers:
             yield replace(report, fillers=kept)
     for span, verdict in answered.items():
-        if verdict.label and verdict.event:
+        if verdict.label and verdict.event and not _is_action(chart, verdict.event):
             evidence = chart.evidence(ORIGIN, chart.analysis.tokens(span)[0])
             filler = Filler(verdict.label, (" ".join(span.text.split()),), span, 1.0, evidence)
             yield Template(verdict.event, (filler,), 1.0, evidence)

@@ -37,11 +37,15 @@ def are_variants(one: Words, other: Words, *, is_person: bool) -> bool:
     if short == acronym_of(full) or set(short) <= set(full) or "".join(short) == "".join(word[0] for word in full):
         return True
     if is_person and short and short[-1] == full[-1]:  # "J. Reyes", "Sam Reyes" and "Samuel Reyes"
-        return short[0].startswith(full[0]) or full[0].startswith(short[0]) or full[0] in _other_forms(short[0])
+        return short[0].startswith(full[0]) or full[0].startswith(short[0]) or full[0] in given_name_forms(short[0])
     return False
 
 
-def _other_forms(given_name: str) -> set[str]:
+def is_given_name(word: str) -> bool:
+    return bool(given_name_forms(word))
+
+
+def given_name_forms(given_name: str) -> set[str]:
     return _nicknames().canonicals_of(given_name) | _nicknames().nicknames_of(given_name)
 
 

@@ -15,10 +15,10 @@ from obie.learning.questions import Question, Reply, RuleQuestion, SpanQuestion
 from obie.ontology import Ontology
 from obie.store.database import transaction
 from obie.store.documents import Documents
-from obie.store.log import Log
-from obie.store.renames import CLASS, PROPERTY
+from obie.store.log import UNDO, Log
+from obie.store.renames import CLASS, PROPERTY, Renames
 
-ANSWER, UNDO = "answer", "undo"
+ANSWER = "answer"
 _NOT_HER_ROUNDS = ("model", "correction", "colleague")  # keys of the entries that an undo passes over
 
 
@@ -117,15 +117,18 @@ class Answers:
     def _renamed(self, ontology: Ontology, without: Container[int] = ()) -> Iterator[dict[str, Any]]:
         renames = self._log.renames(ontology)
         for number, entry in (item for item in self._standing().items() if item[0] not in without):
-            for stated in (*entry.get("verdicts", ()), *filter(None, map(entry.get, ("ruling", "referred")))):
-                kind = PROPERTY if stated["task"] in (FILLER, RELATION) else CLASS
-                stated["label"] = stated["label"] and renames.now(kind, stated["label"], number)
-                stated["event"] = stated["event"] and renames.now(CLASS, stated["event"], number)
+            self.rename(entry, number, renames)
             yield entry
 
+    @staticmethod
+    def rename(entry: dict[str, Any], number: int, renames: Renames) -> None:
+        for stated in (*entry.get("verdicts", ()), *filter(None, map(entry.get, ("ruling", "referred")))):
+            kind = PROPERTY if stated["task"] in (FILLER, RELATION) else CLASS
+            stated["label"] = stated["label"] and renames.now(kind, stated["label"], number)
+            stated["event"] = stated["event"] and renames.now(CLASS, stated["event"], number)
+
     def _standing(self) -> dict[int, dict[str, Any]]:
-        undone = {entry["number"] for entry in self._log.entries(UNDO).values()}
-        return {number: entry for number, entry in self._log.entries(ANSWER).items() if number not in undone}
+        return self._log.standing(ANSWER)
 
 
 def _verdict(stated: dict[str, Any]) -> Verdict:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from obie.faults import Fault, ObieError
 
@@ -44,6 +46,82 @@ MIGRATIONS = (
         "DROP INDEX documents_by_file",
         "CREATE INDEX documents_by_part ON documents (file, part)",
     ),
+    (
+        "CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        "CREATE INDEX log_by_time ON log (time)",
+        "CREATE INDEX facts_by_domain ON facts (document, domain_digest)",
+        # The rest is the index of obie.collection. A source outlives its document until the index has caught up.
+        """CREATE TABLE sources (
+            number INTEGER PRIMARY KEY AUTOINCREMENT, document TEXT NOT NULL UNIQUE, day TEXT NOT NULL,
+            context TEXT NOT NULL DEFAULT '', original TEXT, indexed INTEGER, domain TEXT,
+            pending INTEGER NOT NULL DEFAULT 1)""",
+        "CREATE INDEX sources_by_day ON sources (day)",
+        "CREATE INDEX sources_pending ON sources (number) WHERE pending",
+        "CREATE VIEW texts AS SELECT number, text FROM sources JOIN documents ON id = document",
+        """CREATE VIRTUAL TABLE words USING fts5(
+            text, content = texts, content_rowid = number, tokenize = 'porter unicode61 remove_diacritics 2')""",
+        """CREATE TABLE members (
+            number INTEGER PRIMARY KEY AUTOINCREMENT, source INTEGER NOT NULL, kind TEXT NOT NULL,
+            position INTEGER NOT NULL, thing TEXT, pending INTEGER NOT NULL, block INTEGER, short INTEGER,
+            expansion TEXT, doubt TEXT, name TEXT NOT NULL, type TEXT, day TEXT NOT NULL, place TEXT,
+            labels TEXT NOT NULL, digest INTEGER NOT NULL, form TEXT NOT NULL, context TEXT NOT NULL)""",
+        "CREATE INDEX members_by_source ON members (source)",
+        "CREATE INDEX members_by_thing ON members (thing, day)",
+        "CREATE INDEX members_by_block ON members (block) WHERE block NOT NULL",
+        "CREATE INDEX members_short ON members (short) WHERE short NOT NULL",
+        "CREATE INDEX members_pending ON members (pending, kind) WHERE pending",
+        "CREATE INDEX members_doubted ON members (thing, name) WHERE doubt NOT NULL",
+        """CREATE TABLE handles (
+            key INTEGER, position INTEGER, member INTEGER REFERENCES members ON DELETE CASCADE,
+            PRIMARY KEY (key, position, member)) WITHOUT ROWID""",
+        "CREATE INDEX handles_by_member ON handles (member)",
+        # One with no kind is an id that is no longer in use.
+        """CREATE TABLE things (
+            id TEXT PRIMARY KEY, heir TEXT, kind TEXT, name TEXT, type TEXT, documents INTEGER, day TEXT, place TEXT,
+            names TEXT, link TEXT, pending INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID""",
+        "CREATE INDEX things_by_size ON things (documents DESC, name, id, type) WHERE kind = 'name'",
+        "CREATE INDEX things_by_day ON things (day DESC, id) WHERE kind = 'incident'",
+        """CREATE INDEX things_by_country ON things (json_extract(place, '$.country'))
+            WHERE kind = 'name' AND place NOT NULL""",
+        "CREATE INDEX things_pending ON things (kind) WHERE pending",
+        "CREATE TABLE thing_words (word TEXT, thing TEXT, PRIMARY KEY (word, thing)) WITHOUT ROWID",
+        "CREATE INDEX thing_words_by_thing ON thing_words (thing)",
+        """CREATE TABLE statements (
+            number INTEGER PRIMARY KEY AUTOINCREMENT, id INTEGER NOT NULL UNIQUE, source INTEGER NOT NULL,
+            kind TEXT NOT NULL, type TEXT NOT NULL, realis TEXT NOT NULL, confidence REAL NOT NULL, day TEXT NOT NULL,
+            member INTEGER, content TEXT NOT NULL)""",
+        "CREATE INDEX statements_by_source ON statements (source, type, kind, day)",
+        "CREATE INDEX statements_by_day ON statements (day)",
+        "CREATE INDEX statements_by_kind ON statements (kind, day)",
+        "CREATE INDEX statements_by_type ON statements (type, day)",
+        "CREATE INDEX statements_by_confidence ON statements (confidence)",
+        "CREATE INDEX statements_by_member ON statements (member) WHERE member NOT NULL",
+        """CREATE TABLE parts (
+            member INTEGER, kind TEXT, statement INTEGER REFERENCES statements ON DELETE CASCADE, role TEXT,
+            PRIMARY KEY (member, kind, statement, role)) WITHOUT ROWID""",
+        "CREATE INDEX parts_by_statement ON parts (statement)",
+        """CREATE TABLE changes (
+            source INTEGER NOT NULL, kind TEXT NOT NULL, type TEXT NOT NULL, before TEXT, after TEXT,
+            start INTEGER NOT NULL, end INTEGER NOT NULL)""",
+        "CREATE INDEX changes_by_source ON changes (source)",
+        "INSERT INTO sources (document, day) SELECT id, coalesce(substr(date, 1, 10), '') FROM documents ORDER BY id",
+        "INSERT INTO words (words) VALUES ('rebuild')",
+        """CREATE TRIGGER document_added AFTER INSERT ON documents BEGIN
+            INSERT INTO sources (document, day) VALUES (new.id, coalesce(substr(new.date, 1, 10), ''))
+                ON CONFLICT (document) DO UPDATE SET day = excluded.day;
+            INSERT INTO words (rowid, text) SELECT number, new.text FROM sources WHERE document = new.id;
+        END""",
+        """CREATE TRIGGER document_erased BEFORE DELETE ON documents BEGIN
+            INSERT INTO words (words, rowid, text) SELECT 'delete', number, old.text FROM sources
+                WHERE document = old.id;
+            DELETE FROM statements WHERE source = (SELECT number FROM sources WHERE document = old.id);
+            DELETE FROM changes WHERE source = (SELECT number FROM sources WHERE document = old.id);
+            UPDATE sources SET pending = 1, indexed = NULL WHERE document = old.id;
+        END""",
+        """CREATE TRIGGER facts_found AFTER INSERT ON facts BEGIN
+            UPDATE sources SET pending = 1 WHERE document = new.document;
+        END""",
+    ),
 )
 """Each brings a file to the next format version. One that was released is never edited."""
 FORMAT_VERSION = len(MIGRATIONS)
@@ -77,8 +155,33 @@ def transaction(database: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def snapshot(database: sqlite3.Connection) -> Iterator[None]:
+    """What is read within it is of one moment, whatever other processes write. It makes none of them wait."""
+    database.execute("SAVEPOINT reading")
+    try:
+        yield
+    finally:
+        database.execute("RELEASE reading")
+
+
+class State:
+    """Small values that say how far derived data has got."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def get(self, name: str, default: Any) -> Any:
+        row = self._database.execute("SELECT value FROM state WHERE name = ?", (name,)).fetchone()
+        return json.loads(row[0]) if row else default
+
+    def put(self, name: str, value: object) -> None:
+        self._database.execute("REPLACE INTO state VALUES (?, ?)", (name, json.dumps(value)))
+
+
 def scrub(database: sqlite3.Connection) -> None:
-    """Deleted rows are zeroed in the file. This empties the write-ahead log, which still has them."""
+    """Deleted rows are zeroed in the file. The index of words and the write-ahead log still have them until this."""
+    database.execute("INSERT INTO words (words) VALUES ('optimize')")
     database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 

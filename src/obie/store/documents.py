@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal
 
@@ -19,7 +19,7 @@ from obie.store.database import digest_of
 Change = Literal["added", "replaced", "unchanged", "removed"]
 _SAMPLE, _SAMPLE_LENGTH = 3000, 5_000_000
 _PAGE = 500
-_STALE = "documents LEFT JOIN facts ON document = id WHERE domain_digest IS NOT ?"
+_STALE = "documents LEFT JOIN facts INDEXED BY facts_by_domain ON document = id WHERE domain_digest IS NOT ?"
 _COLUMNS = "id, text, date, metadata, zones"
 
 
@@ -32,6 +32,10 @@ class Documents:
 
     def ids(self) -> list[str]:
         return [id_ for (id_,) in self._database.execute("SELECT id FROM documents ORDER BY id")]
+
+    def digest(self, ids: Iterable[str]) -> str:
+        query = "SELECT id, text_digest FROM documents WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
+        return digest_of(*(part for row in self._database.execute(query, (json.dumps(list(ids)),)) for part in row))
 
     def get(self, id_: str) -> Document | None:
         row = self._database.execute(f"SELECT {_COLUMNS} FROM documents WHERE id = ?", (id_,)).fetchone()
@@ -121,11 +125,20 @@ class Documents:
             ),
         )
 
+    def outdate(self, id_: str) -> bool:
+        """Has a document read again at the next update. Returns whether it had been read."""
+        return self._database.execute("UPDATE facts SET domain_digest = '' WHERE document = ?", (id_,)).rowcount > 0
+
     def facts(self, domain_digest: str) -> Iterator[Annotations]:
-        query = (
-            f"SELECT {_COLUMNS}, content FROM documents JOIN facts ON document = id WHERE domain_digest = ? ORDER BY id"
-        )
-        for *row, content in self._database.execute(query, (domain_digest,)):
+        return self._facts("domain_digest = ? ORDER BY id", domain_digest)
+
+    def found(self, id_: str) -> Annotations | None:
+        """Its stored facts, even if they are out of date."""
+        return next(self._facts("id = ?", id_), None)
+
+    def _facts(self, condition: str, value: str) -> Iterator[Annotations]:
+        query = f"SELECT {_COLUMNS}, content FROM documents JOIN facts ON document = id WHERE {condition}"
+        for *row, content in self._database.execute(query, (value,)):
             document = _document(*row)
             yield replace(
                 from_record({**json.loads(zlib.decompress(content)), "text": document.text}), document=document

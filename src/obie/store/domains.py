@@ -10,12 +10,13 @@ from functools import partial
 from pathlib import Path
 
 from obie.annotations import Document
-from obie.domain.aliases import read_aliases
+from obie.domain.aliases import Aliases, read_aliases
 from obie.domain.implications import axioms
 from obie.domain.learned import (
     INCIDENT,
     LEARNING_VERSION,
     MENTION,
+    RECORD,
     SAME,
     Domain,
     InducedRule,
@@ -29,7 +30,7 @@ from obie.domain.listing import list_rules
 from obie.domain.network import one_thread
 from obie.domain.rules import read_rules, rule_of
 from obie.domain.saving import dump, load
-from obie.domain.verdicts import Said
+from obie.domain.verdicts import Said, Verdict
 from obie.extraction import EXTRACTION_VERSION
 from obie.extraction.general.reading import wants_names
 from obie.extraction.pipeline import extract
@@ -42,8 +43,8 @@ from obie.learning.study import Study
 from obie.ontology import Ontology
 from obie.progress import Progress
 from obie.store.analyses import Analyses
-from obie.store.answers import Answers
-from obie.store.database import digest_of, transaction
+from obie.store.answers import ANSWER, Answers
+from obie.store.database import State, digest_of, transaction
 from obie.store.documents import Documents
 from obie.store.folder import Folder
 from obie.store.log import Log, label_digest
@@ -59,6 +60,7 @@ class Domains:
     def __init__(self, database: sqlite3.Connection, folder: Folder, progress: Progress) -> None:
         self._database, self._folder, self._progress, self._log = database, folder, progress, Log(database)
         self.answers, self._documents = Answers(database), Documents(database)
+        self._state = State(database)
         self._encoder = folder.encoder()
         self._choose_encoder()
         self._lists = TermLists(folder.terms, folder.cache, progress)
@@ -95,60 +97,107 @@ class Domains:
         return self.ontology_file.current()
 
     def current(self) -> tuple[str, Domain]:
-        """The domain as things stand now, with a digest of all that it depends on."""
-        (base_digest, base), said = self.base(), self.answers.read(self.ontology())
+        """The domain as things stand now, with a digest of all that it depends on.
+
+        A correction that does not teach yet is left out of the digest, since it bears only on its own document.
+        """
+        (base_digest, base), said, held = self.base(), *self._said()
+        lessons, threshold = _lessons_digest(base_digest, said), self._folder.threshold()
         has_seeds = any(entry.source == "seed" and not entry.is_trigger for entry in base.lexicon.entries)
-        has_answers = any(verdict.task not in (INCIDENT, SAME) for verdict in said.verdicts)
+        has_answers = any(verdict.task not in (INCIDENT, SAME, RECORD) for verdict in said.verdicts)
         is_teachable = (has_answers or (has_seeds and MENTION in teachable(base, ()))) and self._documents.have_words()
-        sample = self._documents.sample_digest() if is_teachable or said.verdicts else ""
-        (digest, whole_digest), threshold = self._digests(base_digest, said, sample), self._folder.threshold()
-        if not self._current or self._current[0] != whole_digest:
+        learns = (is_teachable or said.verdicts) and not self.packed.taught().judges
+        digest = self._taught_digest(lessons) if learns else lessons
+        if not digest or not self._current or self._current[0] != digest_of(digest, repr(threshold)):
             approved = tuple(rule_of(ruling) for ruling in said.rulings if ruling.event)
             learned, verdicts = without_patterns(base.learned, said.rulings), tuple(said.held)
             domain = replace(base, learned=learned, rules=(*approved, *base.rules), verdicts=verdicts)
             taught = packed = self.packed.taught()
-            if sample and not packed.judges:
-                row = self._database.execute(
-                    "SELECT content FROM learned WHERE digest = ?", (f"taught {digest}",)
-                ).fetchone()
-                taught = load(row[0], Taught) if row else self._keep(digest, self._taught(domain, bool(is_teachable)))
+            if not digest:
+                digest, taught = self._teach(lessons, domain, said, bool(is_teachable))
+            elif digest != lessons:
+                query = "SELECT content FROM learned WHERE digest = ?"
+                taught = load(self._database.execute(query, (f"taught {digest}",)).fetchone()[0], Taught)
             domain = replace(domain, taught=replace(taught, relevance=taught.relevance or packed.relevance))
-            self._current = whole_digest, with_threshold(domain, threshold)
+            self._current = digest_of(digest, repr(threshold)), with_threshold(domain, threshold)
+        if self._current[1].verdicts != held:
+            self._current = self._current[0], replace(self._current[1], verdicts=held)
         return self._current
 
     def possible_digests(self) -> list[str]:
-        """That of `current` is one of these. Nothing is learned or fetched to find them."""
-        base_digest, said = self._sources()[0], self.answers.read(self.ontology())
-        return [self._digests(base_digest, said, sample)[1] for sample in ("", self._documents.sample_digest())]
+        """That of `current` is one of these, unless it has yet to be taught. Nothing is learned or fetched for them."""
+        lessons = _lessons_digest(self._sources()[0], self._said()[0])
+        return [digest_of(own, repr(self._folder.threshold())) for own in (lessons, self._taught_digest(lessons) or "")]
 
-    def _digests(self, base_digest: str, said: Said, sample: str) -> tuple[str, str]:
-        """Of what is taught, and of that with the threshold."""
-        digest = digest_of(base_digest, repr((said.verdicts, said.rulings)), sample)
-        return digest, digest_of(digest, repr(self._folder.threshold()))
+    def learn_from_corrections(self) -> None:
+        if waiting := self._waiting():
+            self._state.put("corrections", max(waiting))
 
-    def _taught(self, domain: Domain, is_teachable: bool) -> Taught:
+    def _waiting(self) -> set[int]:
+        """The corrections that hold for their spans, and that no model has learned from yet."""
+        last = self._state.get("corrections", 0)
+        return {
+            number for number, entry in self._log.standing(ANSWER).items() if number > last and "correction" in entry
+        }
+
+    def _said(self) -> tuple[Said, tuple[Verdict, ...]]:
+        """What teaches, and what holds."""
+        everything, waiting = self.answers.read(self.ontology()), self._waiting()
+        return self.answers.read(self.ontology(), without=waiting) if waiting else everything, tuple(everything.held)
+
+    def _taught_digest(self, lessons: str) -> str | None:
+        """What was taught stands until the lessons or the documents that it came from change, or the rest double.
+
+        Otherwise each new document would change the pool, and so have all the others read again.
+        """
+        kept = self._state.get("taught", {})
+        if kept.get("lessons") != lessons or self._documents.count() >= 2 * kept["count"]:
+            return None
+        digest = digest_of(lessons, self._documents.digest(kept["documents"]))
+        is_there = self._database.execute("SELECT 1 FROM learned WHERE digest = ?", (f"taught {digest}",)).fetchone()
+        return digest if is_there else None
+
+    def _teach(self, lessons: str, domain: Domain, said: Said, is_teachable: bool) -> tuple[str, Taught]:
+        study = self.study(said) if is_teachable else None
+        ids = sorted({v.document for v in said.verdicts} | {id_ for id_, _ in (study.pool.sections if study else ())})
+        digest, taught = digest_of(lessons, self._documents.digest(ids)), self._taught(domain, study)
+        with transaction(self._database):
+            self._database.execute("DELETE FROM learned WHERE digest LIKE 'taught %'")
+            self._database.execute("INSERT INTO learned VALUES (?, ?)", (f"taught {digest}", dump(taught)))
+            self._state.put("taught", {"lessons": lessons, "documents": ids, "count": self._documents.count() or 1})
+        self._list_rules((*taught.rules, *self.base()[1].learned.rules))
+        return digest, taught
+
+    def _taught(self, domain: Domain, study: Study | None) -> Taught:
         with one_thread():
-            taught = self.study().taught() if is_teachable else Taught()
-        unjudged = replace(domain, taught=taught, verdicts=tuple(v for v in domain.verdicts if v.task != INCIDENT))
+            taught = study.taught() if study else Taught()
+        unjudged = replace(
+            domain, taught=taught, verdicts=tuple(v for v in domain.verdicts if v.task not in (INCIDENT, RECORD))
+        )
         answered = filter(
             None, map(self._documents.get, sorted({v.document for v in domain.verdicts if v.task == INCIDENT}))
         )
         read = (extract(document, self.analyses.of(document, keep=True), unjudged) for document in answered)
         return replace(taught, relevance=learn_relevance(read, domain.verdicts))
 
-    def _sources(self) -> tuple[str, str, str, str, dict[Path, str]]:
-        """A digest of all that `base` comes from; that of what labels teach; the rules, the aliases and the lists."""
+    def _sources(self) -> tuple[str, str, str, dict[Path, str]]:
+        """A digest of all that `base` comes from; that of what labels teach; the rules and the lists."""
         seeds, labels = self._log.seeds(self.ontology()), self._log.label_digests().values()
         rules_text = read_text(self._folder.rules) if self._folder.rules.exists() else ""
-        aliases_text = read_text(self._folder.aliases) if self._folder.aliases.exists() else ""
         learned_digest, lists = self._learned_digest(labels), self._lists.digests()
         versions = f"{EXTRACTION_VERSION} {gazetteer_version()}{self.packed.digest()}"
-        digest = digest_of(learned_digest, rules_text, aliases_text, repr(seeds), versions, *lists.values())
-        return digest, learned_digest, rules_text, aliases_text, lists
+        digest = digest_of(learned_digest, rules_text, self._aliases_text(), repr(seeds), versions, *lists.values())
+        return digest, learned_digest, rules_text, lists
+
+    def aliases(self) -> Aliases:
+        return read_aliases(self._aliases_text(), str(self._folder.aliases), lambda name: name_words([name]))
+
+    def _aliases_text(self) -> str:
+        return read_text(self._folder.aliases) if self._folder.aliases.exists() else ""
 
     def base(self) -> tuple[str, Domain]:
         """The same before any teaching: the ontology, the lexicon, the rules and what labels taught."""
-        ontology, (digest, learned_digest, rules_text, aliases_text, lists) = self.ontology(), self._sources()
+        ontology, (digest, learned_digest, rules_text, lists) = self.ontology(), self._sources()
         if not self._base or self._base[0] != digest:
             seeds, labels = self._log.seeds(ontology), self._log.label_digests()
             self.packed.check(ontology, self._encoder)
@@ -156,21 +205,27 @@ class Domains:
             rules, implications = read_rules(rules_text, str(self._folder.rules), ontology)
             row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
             learned = load(row[0], Learned) if row else self.learn() if labels else self.packed.learned()
-            aliases = read_aliases(aliases_text, str(self._folder.aliases), lambda name: name_words([name]))
             lexicon = build_lexicon(ontology, self._lists.indexes(ontology, lists), seeds, learned.terms)
             self._base = (
                 digest,
                 Domain(
-                    ontology, lexicon, rules, learned, aliases=aliases, implications=(*axioms(ontology), *implications)
+                    ontology,
+                    lexicon,
+                    rules,
+                    learned,
+                    aliases=self.aliases(),
+                    implications=(*axioms(ontology), *implications),
                 ),
             )
         return self._base
 
-    def study(self) -> Study:
-        """The pool with the answers so far. It is kept while nothing else changes."""
-        base, said = self.base(), self.answers.read(self.ontology())
+    def study(self, said: Said | None = None) -> Study:
+        """The pool with the answers so far. It is kept while it has their documents and nothing else changes."""
+        base, said = self.base(), said or self.answers.read(self.ontology())
         key = base[0], self._documents.sample_digest()
-        if not self._study or self._study[0] != key:
+        pooled = {id_ for id_, _ in self._study[1].pool.sections} if self._study else set()
+        others = {verdict.document for verdict in said.verdicts} - pooled
+        if not self._study or self._study[0] != key or any(map(self._documents.get, others)):
             self._fetch_models(with_encoder=True)
             self._study = (
                 key,
@@ -179,13 +234,6 @@ class Domains:
         study = self._study[1]
         study.said = said
         return study
-
-    def _keep(self, digest: str, taught: Taught) -> Taught:
-        with transaction(self._database):
-            self._database.execute("DELETE FROM learned WHERE digest LIKE 'taught %'")
-            self._database.execute("INSERT INTO learned VALUES (?, ?)", (f"taught {digest}", dump(taught)))
-        self._list_rules((*taught.rules, *self.base()[1].learned.rules))
-        return taught
 
     def _list_rules(self, rules: Iterable[InducedRule]) -> None:
         with replacing(self._folder.learned_rules) as file:
@@ -219,14 +267,18 @@ class Domains:
         self._list_rules(learned.rules)
         return learned
 
-    def forget(self, *, labels_too: bool) -> None:
-        """Drops what was taught, which holds words of the documents, and if asked what was learned from labels."""
+    def forget(self, *, labels_too: bool, removed: Collection[str] = ()) -> None:
+        """Drops what was taught, if it holds words of the removed documents, and if asked what labels taught."""
+        self._study = None
+        if not labels_too and set(removed).isdisjoint(self._state.get("taught", {}).get("documents", removed)):
+            return
         self._database.execute("DELETE FROM learned WHERE ? OR digest LIKE 'taught %'", (labels_too,))
         if labels_too or not self._log.label_digests():
             self._folder.learned_rules.unlink(missing_ok=True)
         else:
             self._list_rules(self.base()[1].learned.rules)
-        self._current = self._study = None
+        self._current = None
+        self._state.put("taught", {})
 
     def _learned_digest(self, labels: Iterable[str]) -> str:
         return digest_of(self.ontology().digest, self.analyses.version, str(LEARNING_VERSION), *sorted(labels))
@@ -236,3 +288,7 @@ class Domains:
         cased_vocabulary(self._progress)
         if with_encoder:
             encoder_folder(self._encoder, self._progress)
+
+
+def _lessons_digest(base_digest: str, said: Said) -> str:
+    return digest_of(base_digest, repr((said.verdicts, said.rulings)))

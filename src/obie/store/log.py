@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import getpass
 import json
+import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from obie.annotations import Document, Zone
 from obie.ontology import Ontology
@@ -19,8 +20,17 @@ from obie.store.renames import EDIT, Renames
 if TYPE_CHECKING:
     from obie.documents.labels import Labels
 
-SEED, WITHDRAWN_SEED, LABELS = "seed", "withdrawn seed", "labels"
+SEED, WITHDRAWN_SEED, LABELS, UNDO = "seed", "withdrawn seed", "labels", "undo"
 _LATEST_LABELS = "SELECT max(number) FROM log WHERE kind = 'labels' GROUP BY document"
+
+
+class Logged(NamedTuple):
+    number: int
+    time: str
+    author: str
+    kind: str
+    document: str | None
+    content: dict[str, Any]
 
 
 class Log:
@@ -37,7 +47,7 @@ class Log:
     def standing_seeds(self, ontology: Ontology) -> list[tuple[str, str]]:
         """A seed that two merged classes both had is here twice."""
         renames, given = self.renames(ontology), defaultdict[str, list[tuple[str, str, int]]](list)
-        query = "SELECT number, kind, content FROM log WHERE kind IN (?, ?) ORDER BY number"
+        query = "SELECT number, kind, content FROM log WHERE kind IN (?, ?) ORDER BY time, number"
         for number, kind, content in self._database.execute(query, (SEED, WITHDRAWN_SEED)):
             seed = json.loads(content)
             meaning, owners = seed["meaning"], given[seed["term"]]
@@ -85,25 +95,54 @@ class Log:
         self._database.execute("DELETE FROM log WHERE document = ?", (document_id,))
 
     def entries(self, kind: str) -> dict[int, Any]:
-        rows = self._database.execute("SELECT number, content FROM log WHERE kind = ? ORDER BY number", (kind,))
+        """In the order in which they were said, so that colleagues' merged logs read alike."""
+        rows = self._database.execute("SELECT number, content FROM log WHERE kind = ? ORDER BY time, number", (kind,))
         return {number: json.loads(content) for number, content in rows}
 
+    def standing(self, kind: str) -> dict[int, Any]:
+        undone = {entry["number"] for entry in self.entries(UNDO).values()}
+        return {number: entry for number, entry in self.entries(kind).items() if number not in undone}
+
+    def latest(self, kinds: Sequence[str], offset: int, limit: int) -> list[Logged]:
+        """The latest first; all of them for a `limit` of -1. Labels come without their content."""
+        condition = "kind IN (SELECT value FROM json_each(?)) ORDER BY time DESC, number DESC LIMIT ? OFFSET ?"
+        return self._logged(condition, json.dumps(kinds), limit, offset)
+
+    def numbered(self, number: int) -> Logged | None:
+        return next(iter(self._logged("number = ?", number)), None) if 0 < number < 1 << 63 else None
+
+    def count(self, kinds: Sequence[str]) -> int:
+        query = "SELECT count(*) FROM log WHERE kind IN (SELECT value FROM json_each(?))"
+        return int(self._database.execute(query, (json.dumps(kinds),)).fetchone()[0])
+
+    def _logged(self, condition: str, *values: object) -> list[Logged]:
+        query = (
+            f"SELECT number, time, author, kind, document, iif(kind = ?, '{{}}', content) FROM log WHERE {condition}"
+        )
+        return [Logged(*row[:-1], json.loads(row[-1])) for row in self._database.execute(query, (LABELS, *values))]  # type: ignore[call-arg]
+
     def append(
-        self, kind: str, content: Mapping[str, Any], document: str | None = None, text: str | None = None
-    ) -> None:
+        self,
+        kind: str,
+        content: Mapping[str, Any],
+        document: str | None = None,
+        text: str | None = None,
+        *,
+        author: str | None = None,
+        time: datetime | None = None,
+    ) -> int:
         """`document` is the id of the one that it is about, and `text` a whole text that it holds."""
         about = document, None if text is None else digest_of(text)
-        self._database.execute(
-            "INSERT INTO log (time, author, kind, document, text_digest, digest, content) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (
-                datetime.now(UTC).isoformat(timespec="seconds"),
-                _author(),
-                kind,
-                *about,
-                digest_of(_json(content)),
-                _json(content),
-            ),
-        )
+        now = datetime.now(UTC)
+        said = min(time or now, now).astimezone(UTC).isoformat(timespec="microseconds")
+        if not time:  # Her word comes after all that the log holds, even if the clock was put back.
+            said = max(said, self._database.execute("SELECT max(time) FROM log").fetchone()[0] or said)
+        [number] = self._database.execute(
+            """INSERT INTO log (time, author, kind, document, text_digest, digest, content)
+            VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING number""",
+            (said, author or _author(), kind, *about, digest_of(_json(content)), _json(content)),
+        ).fetchone()
+        return int(number)
 
 
 def label_digest(document: Document) -> str:
@@ -116,6 +155,6 @@ def _json(content: Mapping[str, Any]) -> str:
 
 def _author() -> str:
     try:
-        return getpass.getuser()
+        return os.environ.get("OBIE_AUTHOR") or getpass.getuser()
     except (KeyError, OSError):  # A container's user may have no name.
         return "unknown"

@@ -1,0 +1,52 @@
+"""Groups copies, stories and incidents. Each is compared with a few neighbours under each of its handles."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from obie.collection.forms import COPY, INCIDENT, STORY, Member
+from obie.collection.reports import SURE, are_apart, report_likeness
+from obie.collection.stories import copy_likeness, story_likeness
+
+LIKENESS: dict[str, Callable[[Any, Any], float]] = {
+    COPY: copy_likeness,
+    STORY: story_likeness,
+    INCIDENT: report_likeness,
+}
+Links = Mapping[tuple[Member, Member], float]
+_MOST_CHECKED = 40  # of each group's members, when two are about to be joined
+read_form = lru_cache(maxsize=1 << 14)(json.loads)
+
+
+def strength(one: Member, other: Member) -> float:
+    """0 for no link."""
+    if one.document == other.document:
+        return 0
+    return LIKENESS[one.kind](read_form(one.stored_form), read_form(other.stored_form))
+
+
+def group_linked(members: Sequence[Member], links: Links) -> list[list[Member]]:
+    """The strongest links first. A vague report cannot tie together two that are known to be apart."""
+    groups = {member: [member] for member in members}
+    for member in members:
+        member.doubt = None
+    for (one, other), weight in sorted(links.items(), key=lambda item: (-item[1], item[0][0].key, item[0][1].key)):
+        large, small = sorted((groups[one], groups[other]), key=len, reverse=True)
+        if large is small or (one.kind == INCIDENT and _are_apart(large, small)):
+            continue
+        if one.kind == INCIDENT and weight < SURE:
+            (one if groups[one] is small else other).doubt = "The two reports agree in little."
+        large += small
+        groups |= dict.fromkeys(small, large)
+    return list({id(group): group for group in groups.values()}.values())
+
+
+def _are_apart(one: list[Member], other: list[Member]) -> bool:
+    """A document's own incidents were told apart when it was read."""
+    if not {member.document for member in one}.isdisjoint(member.document for member in other):
+        return True
+    ours, theirs = ([read_form(member.stored_form) for member in side[:_MOST_CHECKED]] for side in (one, other))
+    return any(are_apart(a, b) for a in ours for b in theirs)

@@ -1,0 +1,131 @@
+"""The stored members, and the marks on those that a change has disturbed."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from heapq import nsmallest
+from itertools import chain
+
+from obie.collection.decisions import Witness, witnessed
+from obie.collection.forms import DESCRIPTION, NAME, Context, Member, Sketch, block_of, code
+from obie.collection.stories import ordinal
+
+TO_GROUP, TO_BLOCK = 1, 2
+"""What is `pending` for a member. One whose block is to be found is grouped after that."""
+WINDOW = 8  # Under each handle, a member is compared with so many on either side, in order of date.
+_MOST_IN_CONTEXT = 25
+_SELECT = """SELECT m.number, m.kind, s.document, m.labels, m.form, m.name, m.type, m.day, m.place, m.expansion,
+    m.block, m.thing, m.doubt FROM members m JOIN sources s ON s.number = m.source WHERE """
+
+
+class Members:
+    """Gives one object for each member. It is made for one transaction."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+        self._loaded: dict[int, Member] = {}
+        self._contexts: dict[int, Context] = {}
+
+    def where(self, condition: str, *values: object) -> list[Member]:
+        loaded = self._loaded
+        rows = self.database.execute(_SELECT + condition, values)
+        return [loaded.get(row[0]) or loaded.setdefault(row[0], Member(*row)) for row in rows]
+
+    def numbered(self, numbers: Iterable[int]) -> list[Member]:
+        numbers = list(numbers)
+        if missing := [number for number in numbers if number not in self._loaded]:
+            self.where("m.number IN (SELECT value FROM json_each(?))", json.dumps(missing))
+        return [self._loaded[number] for number in numbers]
+
+    def witnessed(self, witnesses: Iterable[Witness]) -> list[Member]:
+        each = (witnessed(w, self.where("s.document = ? AND instr(m.labels, ?)", *w)) for w in sorted(witnesses))
+        return [member for member in each if member]
+
+    def contexts(self, members: Sequence[Member]) -> Context:
+        """That of a sample of them, which their order does not decide."""
+        sample = members if len(members) <= _MOST_IN_CONTEXT else nsmallest(_MOST_IN_CONTEXT, members, lambda m: m.key)
+        query = (
+            "SELECT m.context || ' ' || s.context FROM members m JOIN sources s ON s.number = source WHERE m.number = ?"
+        )
+        for member in sample:
+            if member.number not in self._contexts:
+                [tokens] = self.database.execute(query, (member.number,)).fetchone()
+                self._contexts[member.number] = frozenset(tokens.split())
+        each = [self._contexts[member.number] for member in sample]
+        return each[0] if len(each) == 1 else frozenset().union(*each)
+
+    def near(self, member: Member) -> set[int]:
+        places = self.database.execute("SELECT key, position FROM handles WHERE member = ?", (member.number,))
+        query = "SELECT member FROM handles WHERE key = ? AND position {} ? ORDER BY position {} LIMIT ?"
+        sides = [query.format(*side) for side in ((">", "ASC"), ("<", "DESC"))]
+        rows = (self.database.execute(side, (*place, WINDOW)) for place in places.fetchall() for side in sides)
+        return {number for (number,) in chain.from_iterable(rows)}
+
+    def disturb(self, numbers: Iterable[int], step: int = TO_GROUP) -> None:
+        self.database.executemany(
+            "UPDATE members SET pending = ?1 WHERE number = ?2 AND pending < ?1", ((step, n) for n in numbers)
+        )
+
+    def leave_block(self, member: Member) -> None:
+        """One that stays is enough to have the whole block grouped again."""
+        query = "SELECT number FROM members WHERE block = ? AND number != ? LIMIT 1"
+        self.disturb([number for (number,) in self.database.execute(query, (member.block, member.number))])
+
+    def put(self, source: int, document: str, day: str, sketches: Iterable[Sketch], *, is_new: bool) -> Iterator[int]:
+        """Replaces a document's members, and gives each one's number. What has not changed is left alone."""
+        query = "SELECT labels, digest, number FROM members WHERE source = ?"
+        digests = {(labels, digest): n for labels, digest, n in self.database.execute(query, (source,))}
+        old, taken = {member.number: member for member in self.where("m.source = ?", source)}, set[str]()
+        earlier = list(old.values())
+        for sketch in sketches:
+            own = next(o for n in range(len(taken) + 1) if (o := sketch.labels[0] + f"-{n}" * bool(n)) not in taken)
+            taken.add(own)
+            labels, context = " ".join((own, *sketch.labels[1:])), " ".join(sorted(sketch.context))
+            place = sketch.place and json.dumps(asdict(sketch.place))
+            row = sketch.kind, labels, json.dumps(sketch.form), sketch.name, sketch.type, sketch.date or day, place
+            digest = code(*row, context)
+            if not is_new and (number := digests.get((labels, digest))):
+                del old[number]
+                self.database.execute("UPDATE members SET position = ? WHERE number = ?", (sketch.position, number))
+                yield number
+                continue
+            former = _former(sketch, own, earlier)
+            block = block_of(sketch.form.words) if sketch.kind == NAME else None
+            short = min(sketch.handles) if sketch.kind == NAME and len(sketch.form.words) == 1 else None
+            step = TO_BLOCK if sketch.kind in (NAME, DESCRIPTION) else TO_GROUP
+            [number] = self.database.execute(
+                """INSERT INTO members (kind, labels, form, name, type, day, place, context, digest, source, position,
+                block, short, thing, pending) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING number""",
+                (*row, context, digest, source, sketch.position, block, short, former and former.thing, step),
+            ).fetchone()
+            position = ordinal(day) << 40 | code(document, own) >> 23
+            self.database.executemany(
+                "INSERT INTO handles VALUES (?, ?, ?)", ((key, position, number) for key in sketch.handles)
+            )
+            yield number
+        self.delete(old.values())
+
+    def delete(self, members: Iterable[Member]) -> None:
+        for member in members:
+            if member.kind == NAME:
+                query = """SELECT (SELECT member FROM handles WHERE key = own.key AND member != own.member)
+                    FROM handles own WHERE member = ?"""
+                self.disturb([n for (n,) in self.database.execute(query, (member.number,)) if n], TO_BLOCK)
+            else:
+                self.disturb(self.near(member))
+            self.leave_block(member)
+            self.database.execute("UPDATE things SET pending = 1 WHERE id = ?", (member.thing,))
+            self.database.execute("DELETE FROM members WHERE number = ?", (member.number,))
+
+
+def _former(sketch: Sketch, own: str, earlier: list[Member]) -> Member | None:
+    """The member that it takes the place of, and so has its id from. A namesake with other traits is none."""
+    peers = [member for member in earlier if member.kind == sketch.kind]
+    former = next(filter(None, (witnessed(("", name), peers) for name in (own, *sketch.labels[1:]))), None)
+    if former and sketch.kind == NAME:
+        traits = dict(former.form.traits)
+        return former if all(traits.get(name, value) == value for name, value in sketch.form.traits) else None
+    return former

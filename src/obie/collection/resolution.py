@@ -1,0 +1,166 @@
+"""Finds which members are one thing. The result depends on the documents and not on their order.
+
+Only what a change can reach is done again: the blocks of the names that came or went, the longer names that
+their words may stand for, and the incidents that are linked to theirs.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+
+from obie.collection.decisions import IDENTITY, Decision, obey
+from obie.collection.expansions import expand
+from obie.collection.forms import COPY, DESCRIPTION, INCIDENT, NAME, STORY, Member, block_of, code
+from obie.collection.links import LIKENESS, group_linked, strength
+from obie.collection.members import TO_BLOCK, TO_GROUP, Members
+from obie.collection.namesakes import Group, group_descriptions, group_names
+from obie.collection.things import keep_things
+from obie.progress import Progress
+from obie.store.database import State, transaction
+from obie.store.log import Log
+
+_BATCH = 4000  # Other writers get their turn after so many members.
+_BY_KEY = attrgetter("key")
+
+
+def resolve(database: sqlite3.Connection, progress: Progress) -> None:
+    log, state = Log(database), State(database)
+    standing = log.standing(IDENTITY)
+    if (known := state.get("decisions", [])) != list(standing):
+        with transaction(database):
+            members, entries = Members(database), log.entries(IDENTITY)
+            for number in set(known).symmetric_difference(standing).intersection(entries):
+                members.disturb(member.number for member in members.witnessed(Decision.of(entries[number]).witnesses))
+            state.put("decisions", list(standing))
+    decisions, most = list(map(Decision.of, standing.values())), 0
+    while left := _count_pending(database):
+        most = max(most, left)
+        if most > _BATCH:
+            progress("Resolving", most - left, most)
+        with transaction(database):
+            _step(Members(database), decisions)
+    if most > _BATCH:
+        progress("Resolving", most, most)
+
+
+def _count_pending(database: sqlite3.Connection) -> int:
+    query = "SELECT (SELECT total(pending) FROM members WHERE pending) + (SELECT count(*) FROM things WHERE pending)"
+    return int(database.execute(query).fetchone()[0])
+
+
+def _step(members: Members, decisions: Sequence[Decision]) -> None:
+    """Stories come first, since a description's block is its story's."""
+
+    def pending(step: int, *kinds: str) -> list[Member]:
+        condition = f"m.pending AND m.pending = ? AND m.kind IN ({', '.join('?' * len(kinds))}) LIMIT {_BATCH}"
+        return members.where(condition, step, *kinds)
+
+    left = members.database.execute(
+        f"SELECT id FROM things WHERE pending AND kind IN (?, ?) LIMIT {_BATCH}", (COPY, STORY)
+    )
+    if (things := [id_ for (id_,) in left]) or pending(TO_GROUP, COPY, STORY):
+        _group(members, pending(TO_GROUP, COPY, STORY), things, ())
+    elif new := pending(TO_BLOCK, DESCRIPTION):
+        _block_descriptions(members, new)
+    elif new := pending(TO_BLOCK, NAME):
+        _block_names(members, new)
+    else:
+        things = [id_ for (id_,) in members.database.execute(f"SELECT id FROM things WHERE pending LIMIT {_BATCH}")]
+        _group(members, pending(TO_GROUP, NAME, DESCRIPTION, INCIDENT), things, decisions)
+
+
+def _block_descriptions(members: Members, new: list[Member]) -> None:
+    query = "SELECT thing FROM members WHERE kind = ? AND source = (SELECT source FROM members WHERE number = ?)"
+    for member in new:
+        [story] = members.database.execute(query, (STORY, member.number)).fetchone()
+        _move(members, member, code(story, *member.form.aliases[0]), None)
+    _blocked(members, new)
+
+
+def _block_names(members: Members, new: list[Member]) -> None:
+    query = "SELECT key FROM handles WHERE member = ?"
+    keys = {key for member in new for (key,) in members.database.execute(query, (member.number,))}
+    done = set(new)
+    for key in sorted(keys):
+        if short := members.where("m.short = ? LIMIT 1", key):
+            sharing = members.where("m.number IN (SELECT member FROM handles WHERE key = ?)", key)
+            for member, words in expand(short[0].form.words[0], sharing, members.contexts):
+                _move(members, member, block_of(words or member.form.words), " ".join(words) if words else None)
+                done.add(member)
+    _blocked(members, done)
+
+
+def _move(members: Members, member: Member, block: int, expansion: str | None) -> None:
+    if (block, expansion) != (member.block, member.expansion):
+        members.leave_block(member)
+        member.block, member.expansion = block, expansion
+        query = "UPDATE members SET block = ?, expansion = ? WHERE number = ?"
+        members.database.execute(query, (block, expansion, member.number))
+        members.disturb([member.number])
+
+
+def _blocked(members: Members, done: Iterable[Member]) -> None:
+    query = f"UPDATE members SET pending = {TO_GROUP} WHERE number = ? AND pending = {TO_BLOCK}"
+    members.database.executemany(query, ((member.number,) for member in done))
+
+
+def _group(members: Members, seeds: list[Member], things: list[str], decisions: Sequence[Decision]) -> None:
+    # A newcomer may stand between two that were compared until now.
+    seeds = [*seeds, *members.numbered(n for seed in seeds if seed.kind in LIKENESS for n in members.near(seed))]
+    seeds += (member for id_ in things for member in members.where("m.thing = ?", id_))
+    reached, links = _reach(members, seeds, decisions)
+    before = {member: (member.thing, member.doubt) for member in reached}
+    blocks: dict[int | None, Group] = defaultdict(list)
+    for member in sorted(reached, key=_BY_KEY):
+        blocks[member.block].append(member)
+    groups = group_linked(blocks.pop(None, []), links)
+    for block in blocks.values():
+        groups += group_names(block, members.contexts) if block[0].kind == NAME else group_descriptions(block)
+    keep_things(members.database, obey(groups, decisions, members.contexts), things)
+    for member in (member for member in reached if before[member] != (member.thing, member.doubt)):
+        query = "UPDATE members SET thing = ?, doubt = ? WHERE number = ? RETURNING source"
+        [source] = members.database.execute(query, (member.thing, member.doubt, member.number)).fetchone()
+        if member.kind == STORY:
+            query = f"UPDATE members SET pending = {TO_BLOCK} WHERE source = ? AND kind = ?"
+            members.database.execute(query, (source, DESCRIPTION))
+        elif member.kind == COPY:
+            members.database.execute("UPDATE sources SET original = ? WHERE number = ?", (member.thing, source))
+    waiting = {
+        n for (n,) in members.database.execute(f"SELECT number FROM members WHERE pending AND pending = {TO_GROUP}")
+    }
+    done = waiting.intersection(member.number for member in reached)
+    members.database.executemany("UPDATE members SET pending = 0 WHERE number = ?", ((number,) for number in done))
+
+
+def _reach(
+    members: Members, seeds: list[Member], decisions: Sequence[Decision]
+) -> tuple[set[Member], dict[tuple[Member, Member], float]]:
+    """All that share a block, a link, a merge or a present id with the seeds, and so on from those."""
+    merged: dict[Member, list[Member]] = defaultdict(list)
+    for decision in (decision for decision in decisions if decision.is_same):
+        for member in (own := members.witnessed(decision.witnesses)):
+            merged[member] += own
+    reached: set[Member] = set()
+    seen: set[object] = {None}
+    links = {}
+    while seeds:
+        if (member := seeds.pop()) in reached:
+            continue
+        reached.add(member)
+        seeds += merged.get(member, ())
+        if member.block not in seen:
+            seeds += members.where("m.block = ?", member.block)
+        if member.thing not in seen:
+            seeds += members.numbered(
+                [n for (n,) in members.database.execute("SELECT number FROM members WHERE thing = ?", (member.thing,))]
+            )
+        seen.update((member.block, member.thing))
+        for other in members.numbered(members.near(member)) if member.kind in LIKENESS else ():
+            pair = (member, other) if member.key < other.key else (other, member)
+            if other not in reached and (weight := strength(*pair)):
+                links[pair] = weight
+                seeds.append(other)
+    return reached, links

@@ -1,0 +1,118 @@
+"""Full-text search, narrowed by the facts that the documents hold."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect
+from dataclasses import replace
+from itertools import count
+
+from obie.annotations import Span
+from obie.collection.facts import Facts, Selection
+from obie.collection.values import Fact, Filter, Hit, Page
+from obie.faults import ObieError
+
+MOST_WORDS = 64
+_TERM = re.compile(r'(-?)(?:["“”]([^"“”]*)["“”]?|([^\s"“”]+))')
+_PASSAGE, _TITLE, _FACTS = 240, 100, 5
+_END = re.compile(r"(?<=[.!?])[\"”’)]?\s+|\n\s*\n\s*")
+
+
+def matching(words: str) -> str:
+    """Her words as an FTS5 query. Only quotes, a final *, OR and a leading minus are not text."""
+    wanted: list[str] = []
+    unwanted: list[str] = []
+    is_either = False
+    for minus, phrase, word in _TERM.findall(words):
+        if word == "OR" and wanted:
+            is_either = True
+        elif parts := re.findall(r"\w+", phrase or word):
+            term = f'"{" ".join(parts)}"{"*" * word.endswith("*")}'
+            if is_either and not minus:
+                term = f"({wanted.pop()} OR {term})"
+            (unwanted if minus else wanted).append(term)
+            is_either = False
+    if len(re.findall(r"\w+", words)) > MOST_WORDS:
+        raise ObieError(f"A search can have up to {MOST_WORDS} words.")
+    if not wanted:
+        raise ObieError(f'"{words}" holds no word to look for.')
+    return " NOT ".join([f"({' AND '.join(wanted)})", *unwanted])
+
+
+def search(words: str, where: Filter, facts: Facts, offset: int, limit: int) -> Page[Hit]:
+    """The best match first or, with no words, the latest document."""
+    query = matching(words) if words.strip() else None
+    hits = Selection(
+        "sources d CROSS JOIN documents ON documents.id = d.document", latest_first="d.day DESC, d.number DESC"
+    )
+    if query:
+        hits = Selection("words CROSS JOIN sources d ON d.number = words.rowid", latest_first="rank")
+        hits.add("words MATCH ?", query)
+    if where != Filter():
+        _narrow(hits, where, facts)
+    total = facts.database.execute(f"SELECT count(*) {hits.sql}", hits.values).fetchone()[0]
+    rows = facts.database.execute(
+        f"SELECT d.number, d.document, d.day {hits.sql} ORDER BY {hits.latest_first} LIMIT ? OFFSET ?",
+        (*hits.values, limit, offset),
+    )
+    return Page(tuple(_hit(n, id_, day, query, where, facts) for n, id_, day in rows.fetchall()), total)
+
+
+def _narrow(hits: Selection, where: Filter, facts: Facts) -> None:
+    """A place is enough if the document speaks of it anywhere, unless a role or a class ties it to one fact."""
+    rest = replace(where, place=None) if where.place and not (where.type or where.role or where.kind) else where
+    for own in (rest, Filter(place=where.place) if rest != where else Filter()):
+        if own == Filter(entity=own.entity, place=own.place) and bool(own.entity) != bool(own.place):
+            things = facts.things_of(own)
+            among = "SELECT source FROM members WHERE thing IN (SELECT value FROM json_each(?))"
+            hits.add(f"+d.number IN ({among})", things)
+        elif own != Filter():
+            selection = facts.select(own)
+            if selection.tables == Selection.tables:
+                selection.tables += " INDEXED BY statements_by_source"
+                hits.add(f"EXISTS (SELECT 1 {selection.sql} AND s.source = d.number)", *selection.values)
+            else:
+                hits.add(f"+d.number IN (SELECT s.source {selection.sql})", *selection.values)
+
+
+def _hit(number: int, document: str, day: str, query: str | None, where: Filter, facts: Facts) -> Hit:
+    text = facts.text_of(document)
+    passing: list[Fact] = []
+    if where != Filter():
+        own = replace(where, document=document)
+        passing = facts.first(facts.select(own), _FACTS) or facts.first(facts.select(replace(own, place=None)), _FACTS)
+    marks = _marks(number, text, query, facts) if query else [fact.span for fact in passing]
+    passage = _passage(text, marks)
+    title = next(re.finditer(r"\S[^\r\n]{0,200}|$", text))[0]
+    title = title if len(title) <= _TITLE else f"{title[:_TITLE].rsplit(' ', 1)[0]}…"
+    return Hit(document, day or None, title, passage, tuple(filter(passage.contains, marks)), tuple(passing))
+
+
+def _marks(number: int, text: str, query: str, facts: Facts) -> list[Span]:
+    """SQLite knows which words match, as it stems them. It brackets them with a character that the text lacks."""
+    bracket = next(chr(point) for point in count(0xF0000) if chr(point) not in text)
+    sql = "SELECT highlight(words, 0, ?1, ?1) FROM words WHERE words MATCH ?2 AND rowid = ?3"
+    pieces = facts.database.execute(sql, (bracket, query, number)).fetchone()[0].split(bracket)
+    marks, start = [], 0
+    for index, piece in enumerate(pieces):
+        if index % 2 and text.startswith(piece, start):
+            marks.append(Span(start, start + len(piece), piece))
+        start += len(piece)
+    return marks
+
+
+def _passage(text: str, marks: list[Span]) -> Span:
+    """From the start of the sentence after which most of the different words come."""
+    starts = [mark.start for mark in marks]
+
+    def variety(first: int) -> int:
+        return len({mark.text.lower() for mark in marks[first : bisect(starts, starts[first] + _PASSAGE // 2)]})
+
+    at = starts[max(range(len(marks)), key=variety)] if marks else 0
+    earliest = max(at - _PASSAGE // 2, 0)
+    opening = [match.end() for match in _END.finditer(text, earliest, at)]
+    start = opening[-1] if opening else earliest and min(text.find(" ", earliest) + 1 or at, at)
+    ending = _END.search(text, max(at, start + _PASSAGE // 2), at + _PASSAGE)
+    end = ending.start() if ending else len(text) if at + _PASSAGE >= len(text) else text.rfind(" ", at, at + _PASSAGE)
+    end = end if end > at else min(at + _PASSAGE, len(text))
+    return Span(start, end, text[start:end])

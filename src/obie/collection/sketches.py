@@ -1,0 +1,151 @@
+"""Reduces a document's entities to what can be compared with other documents'."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from obie.annotations import Annotations, Entity, Mention
+from obie.collection.forms import DESCRIPTION, NAME, Context, Form, Sketch, Words, code, day_of, label
+from obie.domain.aliases import Aliases
+from obie.extraction.variants import acronym_of, is_given_name, name_words
+from obie.language.dictionary import rank_of
+from obie.ontology import Ontology
+from obie.ontology.vocabularies import AMOUNT_KINDS
+
+_SORTS = ("person", "organisation", "place")
+_MOST_NAMES, _MOST_WORDS, _MOST_ALIASES = 20, 15, 5
+_COMMONEST = 1000  # Words of a better rank say little of their context.
+_DETERMINED = re.compile(r"(?i)\b(an?|the|this|that|these|those|his|her|its|their)( [a-z-]+ing| [a-z-]+ed)? $")
+_TITLED = re.compile(r"\b(Mr|Mrs|Ms|Miss|Dr|Prof|Sir|Sgt|Capt|Officer|Judge)\.? $")
+
+
+class Entities:
+    def __init__(self, found: Annotations, ontology: Ontology, aliases: Aliases) -> None:
+        self.found, self.ontology, self.aliases = found, ontology, aliases
+        self.numbers = {m.span: n for n, entity in enumerate(found.entities) for m in entity.mentions}
+        self._times = {time.span.end for time in found.times}
+        self.names = {n: words for n, entity in enumerate(found.entities) if (words := self._name(entity))}
+        self._short = {words[0] for words in self.names.values() if len(words) == 1}
+        self._ties, self._traits = defaultdict[int, set[str]](set), defaultdict[int, dict[str, str]](dict)
+        self._read_relations()
+
+    @property
+    def context(self) -> Context:
+        """The names that the document speaks of most."""
+        most = sorted(self.names, key=lambda number: -len(self.found.entities[number].mentions))[:_MOST_NAMES]
+        return frozenset(f"@{telling_word(self.names[number])}" for number in most)
+
+    def sketches(self) -> Iterator[Sketch]:
+        for number, entity in enumerate(self.found.entities):
+            spoken = [mention for mention in entity.mentions if not mention.is_pronoun]
+            if not spoken or self.ontology.kinds(entity.type or "").intersection(AMOUNT_KINDS):
+                continue
+            words = content_words(" ".join(dict.fromkeys(m.evidence.sentence.text for m in spoken[:3])))
+            context = frozenset([*dict.fromkeys(words)][:_MOST_WORDS]) | self._ties[number]
+            if number in self.names:
+                form = self._form(number, spoken)
+                labels = tuple(label(*name) for name in (form.words, *form.aliases))
+                name = entity.place.name if entity.place and entity.place.iri else entity.name
+                yield Sketch(NAME, labels, form, _handles(form), context, number, name, entity.type, entity.place)
+            elif own := name_words([entity.name]):
+                heads = Counter(word for mention in spoken for word in name_words([mention.span.text])[-1:])
+                form = Form(own, self._sort(entity), aliases=tuple((head,) for head, _ in heads.most_common(3)))
+                yield Sketch(DESCRIPTION, (label(*own),), form, frozenset(), context, number, entity.name, entity.type)
+
+    def _name(self, entity: Entity) -> Words:
+        """None for a description: "the bridge" is another in each story. A term such as "cocaine" is as a name."""
+        first, kinds = entity.mentions[0], self.ontology.kinds(entity.type or "")
+        if entity.type and self.ontology.is_value(entity.type):
+            return ("".join(first.value.split()),) if isinstance(first.value, str) else ()
+        words = name_words([entity.place.name if entity.place and entity.place.iri else entity.name])
+        own = [m for m in entity.mentions if " ".join(m.span.text.split()) == entity.name and not m.is_pronoun]
+        if not words or entity.link or entity.place:
+            return words
+        if not own or own[0].span.end in self._times or own[0].value:
+            return ()
+        if any(map(_is_capitalised, own)) or "named" in kinds:
+            return words
+        is_term = entity.type and kinds.isdisjoint(_SORTS) and not words[-1].endswith("s")
+        return words if is_term and 2 * sum(self._follows(_DETERMINED, m) for m in own) <= len(own) else ()
+
+    def _form(self, number: int, spoken: list[Mention]) -> Form:
+        entity, own = self.found.entities[number], self.names[number]
+        words = max((own, *self.aliases.same.get(own, ())), key=lambda name: (len(name), name))
+        named = (m for m in spoken if m.type and _is_capitalised(m) and not m.value)
+        spelled = {name_words([m.span.text]): " ".join(m.span.text.split()) for m in named}
+        aliases = sorted({own, *spelled} - {words, ()})[:_MOST_ALIASES]
+        traits, place = self._traits[number], entity.place
+        if identifier := entity.link or (place and place.iri) or (place and place.country):
+            traits["link" if entity.link else "place"] = identifier
+        # A document that keeps "Acme" and "Acme Cloud" apart speaks of two things.
+        rivals: set[Words] = {(word,) for word in (words[0], words[-1]) if word in self._short} - {words, *aliases}
+        rivals |= {other for pair in self.aliases.different if own in pair for other in pair - {own}}
+        sort = self._sort(entity)
+        is_common = len(words) == 1 and sort == "person"
+        is_common = is_common and (is_given_name(words[0]) or any(self._follows(_TITLED, m) for m in spoken))
+        known = tuple(sorted(traits.items())), tuple(aliases), tuple(sorted(rivals))
+        return Form(words, sort, *known, is_common, tuple(spelled[alias] for alias in aliases if alias in spelled))
+
+    def _sort(self, entity: Entity) -> str:
+        if entity.type not in self.ontology.classes:
+            return ""
+        kinds = self.ontology.kinds(entity.type)
+        return next((sort for sort in _SORTS if sort in kinds), self.ontology.lineage(entity.type)[-1])
+
+    def _follows(self, pattern: re.Pattern[str], mention: Mention) -> bool:
+        start, whole = mention.span.start, mention.extent or mention.span
+        opening = whole.text.split()[0] + " "
+        return bool(pattern.search(self.found.document.text[max(start - 30, 0) : start]) or pattern.match(opening))
+
+    def _read_relations(self) -> None:
+        general = {own: name for name, own in self.ontology.general_relations.items()}
+        written = day_of(self.found.document.date)
+        for relation in (r for r in self.found.relations if r.realis == "actual" and not r.entailed):
+            one, other = (self.numbers.get(end.span, -1) for end in (relation.subject, relation.object))
+            term, meaning = self.ontology.properties.get(relation.type), general.get(relation.type)
+            value, text = relation.object.value, relation.object.span.text
+            if one in self.names and other in self.names:
+                self._ties[one].add(f"+{telling_word(self.names[other])}")
+                self._ties[other].add(f"+{telling_word(self.names[one])}")
+            if meaning in ("position", "descriptor"):
+                self._ties[one].update(f"+{word}" for word in re.findall(r"[a-z]{4,}", text.lower())[:2])
+                self._ties[one] -= {"+born", "+former", "+year"}
+            elif meaning == "birthDate" and (born := day_of(value)):
+                self._traits[one]["born"] = born[:4]
+            elif meaning == "age" and written and text.isdecimal():
+                self._traits[one].setdefault("born", str(int(written[:4]) - int(text)))
+            elif term and term.functional and term.datatype:
+                self._traits[one][term.name] = value if isinstance(value, str) else " ".join(name_words([text]))
+
+
+def telling_word(name: Words) -> str:
+    """The rarest, which its other forms will have too."""
+    return max(reversed(name), key=lambda word: min(rank_of(f) or 1 << 20 for f in (word, word.capitalize())))
+
+
+def content_words(text: str) -> list[str]:
+    words = re.findall(r"[^\W\d_]{4,}", text.lower())
+    return [word for word in words if (rank_of(word) or _COMMONEST) >= _COMMONEST]
+
+
+def word_handle(word: str) -> int:
+    return code("word", word)
+
+
+def _handles(form: Form) -> frozenset[int]:
+    """Each single word that may stand for the name."""
+    short = [alias[0] for alias in form.aliases if len(alias) == 1] if len(form.words) > 1 else []
+    return frozenset(map(word_handle, (form.words[0], form.words[-1], *acronym_of(form.words), *short)))
+
+
+def _is_capitalised(mention: Mention) -> bool:
+    """As a name is: not for opening the sentence, and in its last word, unlike "Somali pirates"."""
+    text, sentence = mention.span.text, mention.evidence.sentence
+    words = [word for word in text.split() if any(map(str.isalpha, word))]
+    if not words or words[-1].islower():
+        return bool(mention.type) and not text.islower() and mention.span.start > sentence.start
+    is_plain = len(words) == 1 and (mention.span.start == sentence.start or sentence.text.isupper())
+    usual, capital = rank_of(text.lower()), rank_of(text.capitalize())
+    return not (is_plain and usual and usual < (capital or usual + 1))

@@ -1,0 +1,65 @@
+"""Puts a correction of a fact into the verdicts that hold it and that teach the models."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from obie.annotations import Annotations, Span
+from obie.collection.values import Fact, Part
+from obie.domain.learned import FILLER, INCIDENT, MENTION, RECORD, RELATION, TRIGGER
+from obie.domain.verdicts import Anchor, Verdict
+from obie.faults import ObieError
+from obie.learning.questions import SpanQuestion
+from obie.ontology import Ontology
+
+Place = tuple[int, int]
+
+
+def verdicts_of(
+    fact: Fact, part: Part | None, reply: dict[str, object], found: Annotations, ontology: Ontology
+) -> list[Verdict]:
+    """`reply` is what she would answer if she were asked about it."""
+    if fact.entailed:
+        raise ObieError("This follows from other facts by the ontology or a rule. Correct one of those.")
+    if part and (part.role == "source" and "source" not in ontology.properties):
+        raise ObieError("Who says so is read from the grammar, and cannot be corrected. Reject the event instead.")
+    document, sentence = found.document, _place(fact.sentence)
+    if fact.kind in ("relation", "attribute"):
+        ends = tuple(_place(end.span) for end in fact.parts)
+        if "start" in reply:
+            reply = {**reply, (part or fact.parts[1]).role: {key: reply[key] for key in ("start", "end")}}
+        return list(SpanQuestion(RELATION, document, ends, fact.type, sentence).verdicts(reply, ontology))
+    if fact.kind == "mention" or (fact.kind == "event" and not part):
+        if not (fact.type or "type" in reply):
+            raise ObieError("This mention has no class to accept or reject. Give it one, or correct a fact about it.")
+        task = MENTION if fact.kind == "mention" else TRIGGER
+        return list(SpanQuestion(task, document, (_place(fact.span),), fact.type, sentence).verdicts(reply, ontology))
+    if part:
+        question = SpanQuestion(FILLER, document, (_place(part.span),), part.role, sentence, fact.type)
+        said = list(question.verdicts({**reply, "role": reply.get("type", part.role)}, ontology))
+        is_withdrawn = fact.kind == "incident" and (
+            reply["answer"] == "no" or said[-1].label != part.role or len(said) > 1
+        )
+        return [*([_record(fact, found, None, part)] if is_withdrawn else []), *said]
+    if "start" in reply:
+        raise ObieError("An incident has no span of its own. Edit one of its parts.")
+    return list(_of_incident(fact, reply, found, ontology))
+
+
+def _of_incident(fact: Fact, reply: dict[str, object], found: Annotations, ontology: Ontology) -> Iterator[Verdict]:
+    """An answer about a document's incidents is about all of that type, so it is given only where this is the one."""
+    question = SpanQuestion(INCIDENT, found.document, (_place(fact.sentence),), fact.type, _place(fact.sentence))
+    [verdict] = question.verdicts(reply, ontology)
+    yield _record(fact, found, verdict.label)
+    if sum(template.type == fact.type for template in found.templates) == 1:
+        yield verdict
+
+
+def _record(fact: Fact, found: Annotations, label: str | None, part: Part | None = None) -> Verdict:
+    spans = (fact.span, *([part.span] if part else []))
+    anchors = tuple(Anchor.at(found.document.text, *_place(span)) for span in spans)
+    return Verdict(RECORD, fact.document, anchors, label, fact.type)
+
+
+def _place(span: Span) -> Place:
+    return span.start, span.end
