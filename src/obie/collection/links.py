@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from obie.collection.forms import COPY, INCIDENT, STORY, Member
+from obie.collection.forms import COPY, INCIDENT, STORY, Member, code
 from obie.collection.reports import SURE, are_apart, report_likeness
 from obie.collection.stories import copy_likeness, story_likeness
+
+if TYPE_CHECKING:
+    from obie.collection.members import Members
 
 LIKENESS: dict[str, Callable[[Any, Any], float]] = {
     COPY: copy_likeness,
@@ -18,6 +21,7 @@ LIKENESS: dict[str, Callable[[Any, Any], float]] = {
 }
 Links = Mapping[tuple[Member, Member], float]
 _MOST_CHECKED = 40  # of each group's members, when two are about to be joined
+_LARGEST_STORY = 100  # documents. More are a running theme, in which "the driver" is many people.
 read_form = lru_cache(maxsize=1 << 14)(json.loads)
 
 
@@ -26,6 +30,29 @@ def strength(one: Member, other: Member) -> float:
     if one.document == other.document:
         return 0
     return LIKENESS[one.kind](read_form(one.stored_form), read_form(other.stored_form))
+
+
+def stories(seeds: list[Member], members: Members) -> Iterator[tuple[Member, int]]:
+    """A number for the story of each document that the seeds bear on. The walk never goes far into a theme."""
+    done: set[Member] = set()
+    in_themes: set[Member] = set()
+    while seeds:
+        if (first := seeds.pop()) in done:
+            continue
+        story, waiting = {first}, [first]
+        while waiting and len(story) <= _LARGEST_STORY and story.isdisjoint(in_themes):
+            one = waiting.pop()
+            linked = [other for other in members.numbered(members.near(one)) if other not in story and strength(one, other)]
+            story.update(linked)
+            waiting += linked
+        if len(story) > _LARGEST_STORY or not story.isdisjoint(in_themes):
+            in_themes |= story
+        own = story - done
+        for block in {member.block for member in own} - {None}:
+            seeds += members.where("m.block = ?", block)
+        done |= own
+        founder = min(member.key for member in story)
+        yield from ((member, code(STORY, *(member.key if member in in_themes else founder))) for member in own)
 
 
 def group_linked(members: Sequence[Member], links: Links) -> list[list[Member]]:

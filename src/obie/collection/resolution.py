@@ -14,7 +14,7 @@ from operator import attrgetter
 from obie.collection.decisions import IDENTITY, Decision, obey
 from obie.collection.expansions import expand
 from obie.collection.forms import COPY, DESCRIPTION, INCIDENT, NAME, STORY, Member, block_of, code
-from obie.collection.links import LIKENESS, group_linked, strength
+from obie.collection.links import LIKENESS, group_linked, stories, strength
 from obie.collection.members import TO_BLOCK, TO_GROUP, Members
 from obie.collection.namesakes import Group, group_descriptions, group_names
 from obie.collection.things import keep_things
@@ -58,22 +58,33 @@ def _step(members: Members, decisions: Sequence[Decision]) -> None:
         condition = f"m.pending AND m.pending = ? AND m.kind IN ({', '.join('?' * len(kinds))}) LIMIT {_BATCH}"
         return members.where(condition, step, *kinds)
 
-    left = members.database.execute(
-        f"SELECT id FROM things WHERE pending AND kind IN (?, ?) LIMIT {_BATCH}", (COPY, STORY)
-    )
-    if (things := [id_ for (id_,) in left]) or pending(TO_GROUP, COPY, STORY):
-        _group(members, pending(TO_GROUP, COPY, STORY), things, ())
+    if new := pending(TO_GROUP, STORY):
+        _block_stories(members, new)
     elif new := pending(TO_BLOCK, DESCRIPTION):
         _block_descriptions(members, new)
     elif new := pending(TO_BLOCK, NAME):
         _block_names(members, new)
     else:
         things = [id_ for (id_,) in members.database.execute(f"SELECT id FROM things WHERE pending LIMIT {_BATCH}")]
-        _group(members, pending(TO_GROUP, NAME, DESCRIPTION, INCIDENT), things, decisions)
+        _group(members, pending(TO_GROUP, NAME, DESCRIPTION, INCIDENT, COPY), things, decisions)
+
+
+def _block_stories(members: Members, new: list[Member]) -> None:
+    """The documents of one story get one block."""
+    seeds = [*new, *members.numbered(number for member in new for number in members.near(member))]
+    query = f"UPDATE members SET pending = {TO_BLOCK} WHERE kind = ? AND source = ?"
+    for member, block in stories(seeds, members):
+        if member.block != block:
+            member.block = block
+            row = members.database.execute(
+                "UPDATE members SET block = ? WHERE number = ? RETURNING source", (block, member.number)
+            ).fetchone()
+            members.database.execute(query, (DESCRIPTION, *row))
+    members.database.executemany("UPDATE members SET pending = 0 WHERE number = ?", ((m.number,) for m in new))
 
 
 def _block_descriptions(members: Members, new: list[Member]) -> None:
-    query = "SELECT thing FROM members WHERE kind = ? AND source = (SELECT source FROM members WHERE number = ?)"
+    query = "SELECT block FROM members WHERE kind = ? AND source = (SELECT source FROM members WHERE number = ?)"
     for member in new:
         [story] = members.database.execute(query, (STORY, member.number)).fetchone()
         _move(members, member, code(story, *member.form.aliases[0]), None)
@@ -123,10 +134,7 @@ def _group(members: Members, seeds: list[Member], things: list[str], decisions: 
     for member in (member for member in reached if before[member] != (member.thing, member.doubt)):
         query = "UPDATE members SET thing = ?, doubt = ? WHERE number = ? RETURNING source"
         [source] = members.database.execute(query, (member.thing, member.doubt, member.number)).fetchone()
-        if member.kind == STORY:
-            query = f"UPDATE members SET pending = {TO_BLOCK} WHERE source = ? AND kind = ?"
-            members.database.execute(query, (source, DESCRIPTION))
-        elif member.kind == COPY:
+        if member.kind == COPY:
             members.database.execute("UPDATE sources SET original = ? WHERE number = ?", (member.thing, source))
     waiting = {
         n for (n,) in members.database.execute(f"SELECT number FROM members WHERE pending AND pending = {TO_GROUP}")

@@ -9,12 +9,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import count
 
-from obie.collection.forms import COPY, DESCRIPTION, INCIDENT, NAME, STORY, code
+from obie.collection.forms import COPY, DESCRIPTION, INCIDENT, NAME, code
 from obie.collection.links import read_form
 from obie.collection.namesakes import Group
 from obie.extraction.variants import name_words
 
-_LETTERS = {NAME: "p", DESCRIPTION: "p", INCIDENT: "i", COPY: "c", STORY: "s"}
+_LETTERS = {NAME: "p", DESCRIPTION: "p", INCIDENT: "i", COPY: "c"}
 _MOST_NAMES = 30
 
 
