@@ -13,6 +13,7 @@ from zlib import crc32
 
 from obie.documents.sources import Source, open_archive, unpacked
 from obie.faults import Fault, ObieError
+from obie.language.encoder import Encoder
 from obie.ontology.formats import YAML, open_source
 from obie.packs.contents import ENCODER_FILES, MANIFEST, ONTOLOGY, may_hold
 from obie.packs.manifest import Manifest, read_manifest
@@ -31,7 +32,7 @@ def unpack(content: bytes, place: str, target: Path, progress: Progress) -> None
     with tempfile.TemporaryDirectory(prefix="obie-") as scratch:
         folder = Folder(Path(scratch, "project"))
         try:
-            _fill(folder, *_read(Source.of(content, place, place, None)))
+            _fill(folder, *read_pack(Source.of(content, place, place, None)))
             with closing(connect(folder.database)) as database:
                 Domains(database, folder, progress).current()
         except ObieError as error:
@@ -41,7 +42,7 @@ def unpack(content: bytes, place: str, target: Path, progress: Progress) -> None
         move_in(folder, target)
 
 
-def _read(source: Source) -> tuple[Manifest, dict[str, bytes]]:
+def read_pack(source: Source) -> tuple[Manifest, dict[str, bytes]]:
     if not source.content.startswith(b"PK"):
         raise ObieError("Is not a pack. Make one with `obie pack`.")
     archive = open_archive(source)
@@ -72,7 +73,7 @@ def _fill(folder: Folder, manifest: Manifest, members: dict[str, bytes]) -> None
         (encoder / "card.json").write_text(json.dumps({"base": manifest.encoder, "documents": []}))
         name = digest_of(*(str(crc32(members[f"encoder/{file}"])) for file in ENCODER_FILES))[:12]
         folder.tuned.mkdir()
-        shutil.move(encoder, folder.tuned / name)
+        _try_encoder(shutil.move(encoder, folder.tuned / name))
     if manifest.threshold:
         folder.settings.write_text(f"threshold = {manifest.threshold}\n{folder.settings.read_text()}")
     with closing(connect(folder.database)) as database, transaction(database):
@@ -86,6 +87,13 @@ def _fill(folder: Folder, manifest: Manifest, members: dict[str, bytes]) -> None
             log.append(
                 ANSWER, {"task": ruling.task, "answer": "yes" if ruling.label else "no", "ruling": asdict(ruling)}
             )
+
+
+def _try_encoder(folder: Path) -> None:
+    try:
+        Encoder(str(folder))
+    except Exception as error:  # ONNX Runtime and the tokenizer raise classes of their own.
+        raise ObieError("Its encoder is damaged.") from error
 
 
 def _of_pack(fault: Fault, place: str, scratch: str) -> Fault:

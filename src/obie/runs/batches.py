@@ -30,11 +30,11 @@ def weight(documents: Iterable[Document]) -> int:
     return sum(len(document.text) + _OVERHEAD for document in documents)
 
 
-def batched(documents: Iterable[Document], most: int = BATCH_WEIGHT) -> Iterator[Batch]:
+def batched(documents: Iterable[Document], most: int | None = None) -> Iterator[Batch]:
     batch, size = [], 0
     for document in documents:
         batch.append(document)
-        if (size := size + weight([document])) >= most:
+        if (size := size + weight([document])) >= (most or BATCH_WEIGHT):
             yield batch
             batch, size = [], 0
     if batch:
