@@ -1,0 +1,38 @@
+// The facts as a file.
+import { download } from "../lib/api.js";
+import { html } from "../lib/html.js";
+import { useData } from "../lib/hooks.js";
+import { act, background, store, toast } from "../lib/store.js";
+import { Icon, Loaded, Section } from "../parts/controls.js";
+
+const FOR_PEOPLE = [".xlsx", ".csv", ".html"];
+
+export const exportAs = (format) =>
+  act(async () => {
+    const done = await background(format ? "export" : "export/ontology", { format });
+    await download(done);
+    toast(`${done.result.name} was downloaded.`);
+  });
+
+function Format({ name, label, suffix }) {
+  const [title, ...rest] = label.split(", ");
+  const isBusy = store.status.jobs.some((job) => job.kind === "export");
+  return html`<button class="choice" disabled=${isBusy} onClick=${() => exportAs(name)}>
+    <strong><${Icon} name="download" /><span class="spring">${title}</span><span class="badge">${suffix}</span></strong>
+    ${rest.length > 0 && html`<small>${rest.join(", ")}</small>`}
+  </button>`;
+}
+
+export function Export() {
+  const grid = (formats) => html`<div class="grid">${formats.map((format) => html`<${Format} ...${format} />`)}</div>`;
+  const rank = (format) => FOR_PEOPLE.indexOf(format.suffix);
+  return html`<${Loaded} from=${useData("formats")}>
+    ${(formats) => html`
+      <${Section} title="Tables and reports" note=${`Each fact comes with its sentence, and your corrections are included.${store.status.overview.outdated ? " The facts are brought up to date first." : ""}`}>
+        ${grid(formats.filter((format) => rank(format) >= 0).toSorted((a, b) => rank(a) - rank(b)))}
+      <//>
+      <${Section} title="For other programs" note="Graph tools, triple stores and your own scripts.">${grid(formats.filter((format) => rank(format) < 0))}<//>
+      <${Section} title="The ontology" note="With the words that were taught and learned.">${grid([{ label: "OWL as Turtle", suffix: ".ttl" }])}<//>
+    `}
+  <//>`;
+}

@@ -1,0 +1,65 @@
+// The steps from an empty project to its first facts.
+import { html } from "../lib/html.js";
+import { go, href } from "../lib/routes.js";
+import { act, background, store, update } from "../lib/store.js";
+import { count } from "../lib/words.js";
+import { Button, Heading, Icon } from "../parts/controls.js";
+import { isUpdating } from "../parts/needs.js";
+import { AddDocuments } from "./documents.js";
+import { ChooseOntology, isTaught } from "./choosing.js";
+import { FirstSeeds } from "./seeds.js";
+
+const Step = ({ number, isDone, title, lead, state, children }) =>
+  html`<li class="step">
+    <span class=${isDone ? "step-number done" : "step-number"}>
+      ${isDone ? html`<${Icon} name="check" /><span class="unseen">Done</span>` : number}
+    </span>
+    <section class="card stack">
+      <header>
+        <div><h2>${title}</h2><p class="quiet">${lead}</p></div>
+        ${state && html`<span class=${isDone ? "badge good" : "badge"}>${state}</span>`}
+      </header>
+      ${children}
+    </section>
+  </li>`;
+
+async function loadExample() {
+  if (!(await act(() => background("example")))) return;
+  await findFacts();
+}
+
+async function findFacts() {
+  const here = location.hash;
+  if ((await update()) && location.hash === here) go("explore");
+}
+
+export function Start() {
+  const held = store.status.overview;
+  const isRead = held.documents > 0 && !held.outdated;
+  const terms = [count(held.classes, "class", "classes"), count(held.events, "event")].join(", ");
+  return html`
+    <${Heading} title=${held.documents ? "Set up your project" : "Welcome to obie"} lead="Turn a pile of documents into a table of facts, each with the sentence behind it. Nothing leaves this computer.">
+      ${!held.documents && !isTaught() && html`<${Button} icon="play" onClick=${loadExample}>Try an example<//>`}
+    <//>
+    <ol class="steps">
+      <${Step} number="1" title="Add documents" lead="The reports, articles or messages that you want facts from, in English." isDone=${held.documents} state=${held.documents > 0 && count(held.documents, "document")}>
+        <${AddDocuments} />
+      <//>
+      <${Step} number="2" title="Say what to look for" lead="An ontology lists the kinds of things and events that matter to you." isDone=${held.has_own_ontology || isTaught() || isRead} state=${terms}>
+        <${ChooseOntology} />
+      <//>
+      <${Step} number="3" title="Give a few example words" lead="Two or three for each are enough. obie calls them seeds, and finds more like them." isDone=${held.seeds || held.labelled} state=${held.seeds ? count(held.seeds, "seed") : "Optional"}>
+        <${FirstSeeds} />
+      <//>
+      <${Step} number="4" title="Teach it, then find the facts" lead="A quarter of an hour of yes-or-no questions makes the results much better. You can also see them first." isDone=${isRead} state=${isRead ? "Up to date" : held.answers > 0 && count(held.answers, "answer")}>
+        <div class="row">
+          ${isRead
+            ? html`<${Button} kind="primary" icon="compass" to=${href("explore")}>Explore the facts<//>`
+            : html`<${Button} kind="primary" icon="sparkles" disabled=${!held.documents || isUpdating()} onClick=${findFacts}>Find facts<//>`}
+          <${Button} icon="graduation-cap" disabled=${!held.documents} onClick=${() => go("teach")}>Answer questions<//>
+          ${!held.documents && html`<span class="quiet">Add documents first.</span>`}
+        </div>
+      <//>
+    </ol>
+  `;
+}
