@@ -1,0 +1,39 @@
+"""Results that are slow to make. The schema drops them all when a document is removed, as they hold its words."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from obie.store.database import State, snapshot, transaction
+
+_PREFIX = "kept "
+
+
+def documents_state(database: sqlite3.Connection) -> list[Any]:
+    """It differs once a document has been added, replaced or removed, or its facts have changed."""
+    query = "SELECT count(*), max(number), sum(pending), sum(indexed % 2147483647) FROM sources"
+    return list(database.execute(query).fetchone())
+
+
+def kept(database: sqlite3.Connection, name: str, key: list[Any], make: Callable[[Any], Any]) -> Any:
+    """The JSON that `make` gives, which is called only if the documents or `key` have changed, with its last result."""
+    state = State(database)
+    with snapshot(database):
+        documents = documents_state(database)
+        old = state.get(_PREFIX + name, {})
+        if old.get("key") == key and old["documents"] == documents:
+            return old["result"]
+        result = make(old["result"] if old.get("key") == key else None)
+    # A reader never waits for a writer: it would rather do the work again.
+    [patience] = database.execute("PRAGMA busy_timeout").fetchone()
+    database.execute("PRAGMA busy_timeout = 200")
+    try:
+        with suppress(sqlite3.OperationalError), transaction(database):
+            if documents_state(database) == documents:
+                state.put(_PREFIX + name, {"key": key, "documents": documents, "result": result})
+    finally:
+        database.execute(f"PRAGMA busy_timeout = {patience}")
+    return result
