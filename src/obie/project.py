@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Self, TypeVar, Unpack
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from obie.collection.exchange import Merged
     from obie.learning.evaluation import Evaluation
     from obie.llm.teacher import Consultation
+    from obie.workshop.workshop import Workshop
 
 PathLike = str | os.PathLike[str]
 T = TypeVar("T")
@@ -137,6 +139,13 @@ class Project:
     def edit(self) -> Editor:
         """Adds, renames, moves, merges and deletes the ontology's terms."""
         return Editor(self._database, self._files, self._domains.ontology_file)
+
+    @cached_property
+    def workshop(self) -> Workshop:
+        """For browsing the project, giving it its first ontology, and making rules from examples."""
+        from obie.workshop.workshop import Workshop
+
+        return Workshop(self._database, self._files, self._domains, self._progress, self._on_fault)
 
     def check_ontology(self) -> Report:
         return report_on(self._domains.ontology_file.survey())

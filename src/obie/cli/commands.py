@@ -11,6 +11,7 @@ from obie.cli.exporting import export
 from obie.cli.extracting import extract, pack
 from obie.cli.knowledge import diff, facts, incidents, profile, profiles, search
 from obie.cli.ontology import ontology
+from obie.cli.serving import serve
 from obie.cli.settings import settings
 from obie.cli.teaching import learned, llm, seed, teach, train
 
@@ -122,7 +123,7 @@ def remove(
         tell(f"{count(removed, 'document')} removed.", {"removed": removed}, as_json=as_json)
 
 
-for command in (settings, seed, teach, train, learned, extract, pack, export):
+for command in (settings, seed, teach, train, learned, extract, pack, export, serve):
     app.command()(command)
 for lookup in (profiles, profile, incidents, search, facts, diff):
     app.command()(lookup)

@@ -62,12 +62,8 @@ def show_demo(
     )
     out.print(f"{count(unreal, 'event')} that the text denies, plans or threatens made no incident.")
     folder = shlex.quote(str(kept))
-    out.print(
-        f"Next: obie export {folder} -o facts.csv"
-        if kept
-        else "To explore this project, keep it: obie demo --keep news",
-        style="dim",
-    )
+    command = f"obie serve {folder}" if kept else "obie demo --keep news && obie serve news"
+    out.print(f"To explore and correct this in your browser: {command}", soft_wrap=True)
 
 
 def show_training(read: int, learned: Learned, project: Path, *, as_json: bool = False) -> None:

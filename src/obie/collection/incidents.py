@@ -20,19 +20,23 @@ def incident_of(id_: str, facts: Facts) -> Incident:
     return _incident(thing, reports, facts)
 
 
-def list_incidents(words: str, where: Filter, facts: Facts, offset: int, limit: int) -> Page[Incident]:
-    """The latest first. One is listed if any of its reports passes, in a document that has the words."""
+def incidents_among(words: str, where: Filter, facts: Facts) -> tuple[str, list[object]]:
+    """SQL for the things of which any report passes, in a document that has the words, and its values."""
+    if where == Filter() and not words.strip():
+        return "FROM things WHERE kind = 'incident'", []
     selection = facts.select(replace(where, kind="incident"))
     if words.strip():
         selection.add("s.source IN (SELECT rowid FROM words WHERE words MATCH ?)", matching(words))
     among = f"FROM things WHERE id IN (SELECT thing FROM members WHERE number IN (SELECT s.member {selection.sql}))"
-    if where == Filter() and not words.strip():
-        among, selection.values = "FROM things WHERE kind = 'incident'", []
-    [total] = facts.database.execute(f"SELECT count(*) {among}", selection.values).fetchone()
+    return among, selection.values
+
+
+def list_incidents(words: str, where: Filter, facts: Facts, offset: int, limit: int) -> Page[Incident]:
+    """The latest first."""
+    among, values = incidents_among(words, where, facts)
+    [total] = facts.database.execute(f"SELECT count(*) {among}", values).fetchone()
     query = f"SELECT id {among} ORDER BY day DESC, id LIMIT ? OFFSET ?"
-    things = [
-        facts.headings.with_id(id_) for (id_,) in facts.database.execute(query, (*selection.values, limit, offset))
-    ]
+    things = [facts.headings.with_id(id_) for (id_,) in facts.database.execute(query, (*values, limit, offset))]
     return Page(tuple(_incident(t, own, facts) for t in things if t and (own := _reports(t, facts))), total)
 
 

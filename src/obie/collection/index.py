@@ -32,6 +32,11 @@ class Index:
         self._database, self._ontology, self._aliases, self._progress = database, ontology, aliases, progress
         self._state, self._documents = State(database), Documents(database)
 
+    def is_behind(self) -> bool:
+        """Whether `refresh` has work to do."""
+        query = " UNION ALL ".join(f"SELECT 1 FROM {table} WHERE pending" for table in ("sources", "members", "things"))
+        return self._state.get("index", None) != INDEX_VERSION or bool(self._database.execute(query).fetchone())
+
     def refresh(self) -> None:
         """Writes nothing if nothing has changed."""
         if self._state.get("index", None) != INDEX_VERSION:

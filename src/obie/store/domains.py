@@ -130,10 +130,10 @@ class Domains:
         return [digest_of(own, repr(self._folder.threshold())) for own in (lessons, self._taught_digest(lessons) or "")]
 
     def learn_from_corrections(self) -> None:
-        if waiting := self._waiting():
+        if waiting := self.waiting():
             self._state.put("corrections", max(waiting))
 
-    def _waiting(self) -> set[int]:
+    def waiting(self) -> set[int]:
         """The corrections that hold for their spans, and that no model has learned from yet."""
         last = self._state.get("corrections", 0)
         return {
@@ -142,7 +142,7 @@ class Domains:
 
     def _said(self) -> tuple[Said, tuple[Verdict, ...]]:
         """What teaches, and what holds."""
-        everything, waiting = self.answers.read(self.ontology()), self._waiting()
+        everything, waiting = self.answers.read(self.ontology()), self.waiting()
         return self.answers.read(self.ontology(), without=waiting) if waiting else everything, tuple(everything.held)
 
     def _taught_digest(self, lessons: str) -> str | None:
