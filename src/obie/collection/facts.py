@@ -93,7 +93,7 @@ class Facts:
         role = where.role and self._role(where.role)
         ends = [(self._entity(where.entity), role)] if where.entity else []
         ends += [(self.headings.within(where.place), None)] if where.place else []
-        kinds = [_one_of(where.kind, FACT_KINDS, "kind of fact")] if where.kind else kinds
+        kinds = [one_of(where.kind, FACT_KINDS, "kind of fact")] if where.kind else kinds
         for number, (things, own_role) in enumerate(ends):
             among = "m.thing = ?" if len(things) == 1 else f"m.thing IN {_LISTED}"
             among += " AND p.role = ?" * bool(own_role)
@@ -114,14 +114,14 @@ class Facts:
             table = "s" if selection.tables == Selection.tables else "p"
             selection.add(f"{table}.kind IN ({', '.join('?' * len(kinds))})", *kinds)
         if where.type:
-            types = self._types(where.type)
+            types = self.types_below(where.type)
             selection.add(*(("s.type = ?", *types) if len(types) == 1 else (f"s.type IN {_LISTED}", json.dumps(types))))
         if where.since:
-            selection.add("s.day >= ?", _day(where.since))
+            selection.add("s.day >= ?", day_named(where.since))
         if where.until:
-            selection.add("s.day > '' AND s.day < ?", _day(where.until) + "~")
+            selection.add("s.day > '' AND s.day < ?", day_named(where.until) + "~")
         if where.realis:
-            selection.add("s.realis = ?", _one_of(where.realis, _REALIS, "realis"))
+            selection.add("s.realis = ?", one_of(where.realis, _REALIS, "realis"))
         if where.document is not None:
             selection.add("s.source = (SELECT number FROM sources WHERE document = ?)", where.document)
             selection.latest_first = (
@@ -143,7 +143,7 @@ class Facts:
         is_general = own in ("subject", "object", "source", "mention") and name not in self.ontology.properties
         return own if is_general else self.ontology.property_named(name)
 
-    def _types(self, name: str) -> list[str]:
+    def types_below(self, name: str) -> list[str]:
         ontology = self.ontology
         if name not in ontology.classes and name not in ontology.relations:
             known = spellings([*ontology.classes.values(), *ontology.relations.values()])
@@ -153,13 +153,13 @@ class Facts:
         return [name, *(other for other, term in ontology.relations.items() if name in term.parents)]
 
 
-def _one_of(given: str, known: Sequence[str], noun: str) -> str:
+def one_of(given: str, known: Sequence[str], noun: str) -> str:
     if given.casefold() not in known:
         raise ObieError(f'There is no {noun} "{given}".{did_you_mean(given, known)}')
     return given.casefold()
 
 
-def _day(given: str) -> str:
+def day_named(given: str) -> str:
     if not (match := _DATE.fullmatch(given.strip())):
         raise ObieError(f'"{given}" is no year, month or day. Write 2025, 2025-03 or 2025-03-14.')
     return "-".join(part.zfill(2) for part in match.groups() if part)

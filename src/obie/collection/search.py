@@ -55,7 +55,7 @@ def search(words: str, where: Filter, facts: Facts, offset: int, limit: int) -> 
         f"SELECT d.number, d.document, d.day {hits.sql} ORDER BY {hits.latest_first} LIMIT ? OFFSET ?",
         (*hits.values, limit, offset),
     )
-    return Page(tuple(_hit(n, id_, day, query, where, facts) for n, id_, day in rows.fetchall()), total)
+    return Page(tuple(hit_in(n, id_, day, query, where, facts) for n, id_, day in rows.fetchall()), total)
 
 
 def _narrow(hits: Selection, where: Filter, facts: Facts) -> None:
@@ -75,7 +75,7 @@ def _narrow(hits: Selection, where: Filter, facts: Facts) -> None:
                 hits.add(f"+d.number IN (SELECT s.source {selection.sql})", *selection.values)
 
 
-def _hit(number: int, document: str, day: str, query: str | None, where: Filter, facts: Facts) -> Hit:
+def hit_in(number: int, document: str, day: str, query: str | None, where: Filter, facts: Facts) -> Hit:
     text = facts.text_of(document)
     passing: list[Fact] = []
     if where != Filter():

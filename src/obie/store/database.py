@@ -116,6 +116,7 @@ MIGRATIONS = (
                 WHERE document = old.id;
             DELETE FROM statements WHERE source = (SELECT number FROM sources WHERE document = old.id);
             DELETE FROM changes WHERE source = (SELECT number FROM sources WHERE document = old.id);
+            DELETE FROM state WHERE name GLOB 'kept *';
             UPDATE sources SET pending = 1, indexed = NULL WHERE document = old.id;
         END""",
         """CREATE TRIGGER facts_found AFTER INSERT ON facts BEGIN
