@@ -35,6 +35,7 @@ def write_shards(
 ) -> Shards:
     """In the order of their names, the files hold what one file would."""
     earlier, shards = _earlier(folder), Shards()
+    domain = digest_of(reader.digest, repr(reader.domain.verdicts))  # The latest corrections are not in the digest.
     under_way: deque[tuple[int, Path, int]] = deque()  # each one's number, file and count of documents
 
     def settle(number: int, file: Path | None) -> None:
@@ -44,7 +45,7 @@ def write_shards(
 
     def wanted() -> Iterator[Document]:
         for number, group in enumerate(batched(documents, SHARD_WEIGHT)):
-            file = folder / f"part-{number:06}-{digest_of(reader.digest, *map(repr, group))[:12]}.jsonl"
+            file = folder / f"part-{number:06}-{digest_of(domain, *map(repr, group))[:12]}.jsonl"
             if file in earlier.get(number, ()):
                 settle(number, file)
                 shards.kept += 1
