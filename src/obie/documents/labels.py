@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import PydanticCustomError
 
 from obie.annotations import Document
+from obie.documents.labelled.files import Converted, LabelFiles
+from obie.documents.labelled.layers import Naming
 from obie.documents.reading import Input, read_documents
 from obie.faults import Fault, ObieError
 from obie.ontology import Ontology
@@ -127,13 +130,22 @@ def labels_of(document: Document) -> Labels:
     return Labels.model_validate({**document.metadata, "id": document.id, "text": document.text})
 
 
-def read_labelled(inputs: Iterable[Input], ontology: Ontology) -> Iterator[Document | Fault]:
-    """The documents, whose metadata holds their layers, and every fault in them."""
-    for found in read_documents(inputs):
+def read_labelled(
+    inputs: Iterable[Input], ontology: Ontology, renamed: Mapping[str, str] | None = None
+) -> Iterator[Document | Fault]:
+    """The documents, whose metadata holds their layers, and every fault in them.
+
+    `renamed` gives the term for a label in another tool's file, or "" to leave that label out.
+    """
+    items = list(read_documents(inputs, LabelFiles(Naming(ontology, renamed or {})).contents))
+    layers = _layers_by_collection(item for item in items if isinstance(item, Converted))
+    for found in items:
         if isinstance(found, Fault):
             yield found
             continue
         document, place = found.document, found.place
+        if isinstance(found, Converted):
+            document = _completed(found, layers[found.collection])
         try:
             labels = labels_of(document)
             problems = [*_misplaced(labels), *name_terms(labels, ontology)]
@@ -142,6 +154,25 @@ def read_labelled(inputs: Iterable[Input], ontology: Ontology) -> Iterator[Docum
         yield from (Fault(place, problem) for problem in dict.fromkeys(problems))
         if not problems:
             yield document
+
+
+def _layers_by_collection(converted: Iterable[Converted]) -> dict[str, set[str]]:
+    """Other tools do not say what was looked for. That is taken to be whatever any document of the collection has."""
+    layers: dict[str, set[str]] = {}
+    for found in converted:
+        own = found.document.metadata
+        is_typed = any(mention["type"] for mention in own.get("mentions", ()))
+        layers.setdefault(found.collection, set()).update(
+            k for k in own if k in LAYERS and (k != "mentions" or is_typed)
+        )
+    return layers
+
+
+def _completed(found: Converted, layers: set[str]) -> Document:
+    metadata: dict[str, Any] = {layer: [] for layer in sorted(layers)} | dict(found.document.metadata)
+    if unfinished := [layer for layer in LAYERS if layer in metadata and (found.is_partial or layer not in layers)]:
+        metadata["partial"] = unfinished
+    return replace(found.document, metadata=metadata)
 
 
 def name_terms(labels: Labels, ontology: Ontology) -> list[str]:

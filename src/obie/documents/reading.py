@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -23,15 +23,16 @@ _OTHER = "SELECT place FROM seen WHERE id = ? AND content != ?"
 
 Input = str | os.PathLike[str] | Document
 """A file, a folder, "-" for standard input, or a document."""
+Reader = Callable[[Source], Iterator[Found | Source | Fault]]
 
 
-def read_documents(inputs: Iterable[Input]) -> Iterator[Found | Fault]:
+def read_documents(inputs: Iterable[Input], read: Reader = contents) -> Iterator[Found | Fault]:
     """A file that is named twice is read once. Two documents with one id are a fault, since one would be lost."""
     # A database with no name moves to a temporary file as it grows.
     with closing(sqlite3.connect("", check_same_thread=False)) as seen:
         seen.execute("CREATE TABLE seen (id PRIMARY KEY, place, content) WITHOUT ROWID")
         for given in inputs:
-            for found in [Found(given, given.id)] if isinstance(given, Document) else _in_path(Path(given)):
+            for found in [Found(given, given.id)] if isinstance(given, Document) else _in_path(Path(given), read):
                 if isinstance(found, Fault):
                     yield found
                     continue
@@ -44,17 +45,18 @@ def read_documents(inputs: Iterable[Input]) -> Iterator[Found | Fault]:
                     yield Fault(found.place, f"The id {whose}. Give each document its own.")
 
 
-def _in_path(path: Path) -> Iterator[Found | Fault]:
+def _in_path(path: Path, read: Reader) -> Iterator[Found | Fault]:
     for file in [path] if str(path) == STANDARD_INPUT else _files(path):
         try:
-            yield from [file] if isinstance(file, Fault) else _in_file(file)
+            yield from [file] if isinstance(file, Fault) else _in_file(file, read)
         except ObieError as error:
             yield from error.faults
 
 
-def _in_file(file: Path) -> Iterator[Found | Fault]:
-    if not (lines := streamed(file, Source.of(b"", str(file), file.name, file.resolve()))):
-        return read_source(_source(file))
+def _in_file(file: Path, read: Reader) -> Iterator[Found | Fault]:
+    # Another reader must see the file whole.
+    if read is not contents or not (lines := streamed(file, Source.of(b"", str(file), file.name, file.resolve()))):
+        return read_source(_source(file), read)
     return (item if isinstance(item, Fault) else _unusable(item) or item for item in lines)
 
 
@@ -81,10 +83,10 @@ def _source(file: Path) -> Source:
     return Source.of(read_bytes(file, unpack=False), str(file), id_, absolute)
 
 
-def read_source(source: Source) -> Iterator[Found | Fault]:
-    for item in _guarded(source):
+def read_source(source: Source, read: Reader = contents) -> Iterator[Found | Fault]:
+    for item in _guarded(source, read):
         if isinstance(item, Source):
-            yield from read_source(item)
+            yield from read_source(item, read)
         elif fault := item if isinstance(item, Fault) else _unusable(item):
             source.origin.unread.add(source.part)
             yield fault
@@ -92,11 +94,11 @@ def read_source(source: Source) -> Iterator[Found | Fault]:
             yield item
 
 
-def _guarded(source: Source) -> Iterator[Found | Source | Fault]:
+def _guarded(source: Source, read: Reader) -> Iterator[Found | Source | Fault]:
     try:
         if source.depth > NESTING_LIMIT:
             raise source.refusal(f"Lies more than {NESTING_LIMIT} archives or messages deep. Unpack it yourself.")
-        yield from contents(source)
+        yield from read(source)
     except ObieError as error:
         yield from error.faults
     except RecursionError:

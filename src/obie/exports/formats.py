@@ -34,10 +34,25 @@ FORMATS = {
         Format("jsonl", "JSON Lines", ".jsonl", "application/jsonl", "lines:write_jsonl"),
         Format("csv", "CSV, a row for each fact", ".csv", "text/csv", "table:write_csv"),
         Format("incidents", "CSV, a row for each incident report", ".csv", "text/csv", "incidents:write_incidents"),
-        Format("turtle", "RDF as Turtle", ".ttl", "text/turtle", "turtle:write_turtle"),
+        Format("xlsx", "Excel workbook", ".xlsx", _XLSX, "sheets:write_xlsx"),
+        Format("tables", "CSV, a table for each type of event", ".zip", ZIP, "sheets:write_tables"),
+        Format("html", "HTML report", ".html", "text/html", "report:write_html"),
+        Format("turtle", "RDF as Turtle", ".ttl", "text/turtle", "rdf:write_turtle"),
+        Format("jsonld", "RDF as JSON-LD", ".jsonld", "application/ld+json", "rdf:write_jsonld"),
+        Format("graphml", "GraphML", ".graphml", "application/graphml+xml", "network:write_graphml"),
+        Format("neo4j", "Neo4j import files", ".zip", ZIP, "network:write_neo4j"),
+        Format("xml", "Standoff XML", ".xml", "application/xml", "xml:write_standoff"),
+        Format("inline-xml", "Inline XML", ".xml", "application/xml", "xml:write_inline"),
+        Format("brat", "brat standoff", ".zip", ZIP, "brat:write_brat"),
+        Format("conll", "CoNLL with IOB tags", ".conll", "text/plain", "tokens:write_conll"),
+        Format("docbin", "spaCy DocBin", ".spacy", _BYTES, "tokens:write_docbin"),
+        Format("prodigy", "Prodigy tasks", ".jsonl", "application/jsonl", "tokens:write_prodigy"),
+        Format("label-studio", "Label Studio tasks", ".json", "application/json", "label_studio:write_tasks"),
+        Format("label-studio-config", "Label Studio interface", ".xml", "application/xml", "label_studio:write_config"),
     )
 }
 """Of several with one suffix, the first is the one that a file's name chooses."""
+_ALIKE = {".htm": ".html", ".json": ".jsonl", ".iob": ".conll", ".bio": ".conll"}
 _UNWRITTEN = (".xls", ".ods", ".tsv", ".rdf", ".owl", ".nt", ".pdf", ".docx", ".ann")
 
 
@@ -49,7 +64,7 @@ def format_named(name: str) -> Format:
 
 def format_by_suffix(suffix: str) -> Format:
     """JSON Lines, unless the suffix names another format."""
-    named = [format for format in FORMATS.values() if format.suffix == {".htm": ".html"}.get(suffix, suffix)]
+    named = [format for format in FORMATS.values() if format.suffix == _ALIKE.get(suffix, suffix)]
     if named and named[0].has_several_files:
         raise ObieError(f"Say with --format what the archive is to hold: {', '.join(f.name for f in named)}.")
     if suffix in _UNWRITTEN:

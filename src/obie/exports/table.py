@@ -7,7 +7,7 @@ import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import chain
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from obie.annotations import Annotations, Argument, Event, Filler, Mention, Relation, Span, Template, Time
 from obie.exports.body import Body
@@ -36,6 +36,7 @@ COLUMNS = (
     "link",
     "source",
     "entailed from",
+    "identity",
 )
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
@@ -95,15 +96,15 @@ def fact_rows(found: Annotations) -> Iterator[Row]:
 
 
 def write_csv(body: Body, file: BinaryIO) -> None:
-    write_rows(chain([COLUMNS], (cells for found in body.documents for cells in _cells(found))), file)
+    write_rows(chain([COLUMNS], (cells for found in body.documents for cells in fact_cells(found))), file)
 
 
-def write_rows(rows: Iterable[Sequence[object]], file: BinaryIO) -> None:
+def write_rows(rows: Iterable[Sequence[object]], file: IO[bytes]) -> None:
     writer = csv.writer(codecs.getwriter("utf-8-sig")(file))  # Excel reads UTF-8 only after a byte order mark.
     writer.writerows(map(_inert, row) for row in rows)
 
 
-def _cells(found: Annotations) -> Iterator[Sequence[object]]:
+def fact_cells(found: Annotations) -> Iterator[Sequence[object]]:
     page_at, ids = found.document.page_finder(), fact_ids(found)
     ids |= {mention: f"e{number}" for number, entity in enumerate(found.entities, 1) for mention in entity.mentions}
     document = {"document": found.document.id, "date": found.document.date}
@@ -134,13 +135,14 @@ def _meaning(found: Annotations, row: Row) -> Mapping[str, object]:
     if isinstance(fact, Event):
         return {"value": fact.action, "source": fact.source and found.name_of(fact.source)}
     if isinstance(fact, Template):
-        return {"text": fact.summary, "value": fact.date}
+        return {"text": fact.summary, "value": fact.date, "identity": fact.identity}
     entity = found.entity_at(row.span) if row.span else None
     value = fact.value if isinstance(fact, (Time, Filler)) else row.mention and row.mention.value
     typed = {**value, "value": value["number"]} if isinstance(value, Mapping) else {"value": value}
     return {
         **typed,
         "entity": entity and entity.name,
+        "identity": entity and entity.identity,
         "link": entity and (entity.link or (entity.place and entity.place.iri)),
     }
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from obie.annotations import Annotations
-from obie.exports.table import COLUMNS, _cells
+from obie.exports.table import COLUMNS, fact_cells
 from obie.extras import require
 
 if TYPE_CHECKING:
@@ -21,5 +21,5 @@ def to_frame(found: Annotations | Iterable[Annotations]) -> DataFrame:
     from pandas import DataFrame
 
     documents = [found] if isinstance(found, Annotations) else found
-    rows = [[None if cell == "" else cell for cell in row] for document in documents for row in _cells(document)]
+    rows = [[None if cell == "" else cell for cell in row] for document in documents for row in fact_cells(document)]
     return DataFrame(rows, columns=list(COLUMNS)).astype(_NUMBERS)
