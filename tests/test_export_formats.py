@@ -34,7 +34,7 @@ from obie.exports.characters import distinct_name
 
 TEXTS = {
     "a/1 #é": "😀 The Marigold rammed a pier. The collision injured 12 people.\x0c The Marigold carried grain.",
-    "=1+1": "=The Petrel never rammed the jetty.\n\n<script>alert(1)</script>\x01",
+    "=1+1": "=\n\nThe Petrel never rammed the jetty.\n\n<script>alert(1)</script>\x01",
     "A/1 #É": "The Osprey did not carry coal. The Osprey may ram the pier.",
 }
 pytestmark = pytest.mark.filterwarnings("ignore:ConjunctiveGraph")  # rdflib warns of its own parser.
@@ -154,6 +154,31 @@ def test_turtle_and_json_ld_are_one_graph_with_web_annotations_as_evidence(ships
     quotes = list(turtle.query(query, initNs={"oa": OA, "obie": OBIE, "rdfs": rdflib.RDFS}))
     assert {str(id_) for id_, *_ in quotes} == set(TEXTS)
     assert all(TEXTS[str(id_)][int(start) : int(end)] == str(exact) for id_, start, end, exact in quotes)
+
+
+def test_the_knowledge_base_is_one_body_in_which_the_latest_figure_stands(make_project):
+    project = make_project(ONTOLOGY, RULES, SEEDS)
+    first = "The Marigold rammed a pier on 3 May 2024. The collision injured 12 people. The Marigold carried grain."
+    later = "The Marigold rammed the old pier on 3 May 2024. That collision injured 15. The Marigold carried grain too."
+    project.add(Document("first", first, "2024-05-03"), Document("later", later, "2024-05-05"))
+    [ship], [incident] = project.knowledge().profiles(type="Ship"), project.knowledge().incidents()
+
+    tables = sheets(exported(project, "xlsx"))
+    assert [(row["id"], row["injured"], row["documents"]) for row in tables["Collision"]] == [(incident.id, 15, 2)]
+    assert [(row["subject id"], row["found in"]) for row in tables["relations"]] == [(ship.id, "first; later")]
+    assert {row["incident identity"] for row in rows(exported(project, "incidents"))} == {incident.id}
+    assert {ship.id, incident.id} < {row["identity"] for row in rows(exported(project, "csv"))}
+
+    turtle = graph(exported(project, "turtle"))
+    assert list(turtle.subjects(rdflib.RDF.type, OWN.Ship)) == [OBIE[f"profile:{ship.id}"]]
+    assert list(turtle.subject_objects(OWN.injured)) == [(OBIE[f"incident:{incident.id}"], rdflib.Literal("15"))]
+    assert {int(turtle.value(s, OBIE.number)) for s in turtle.subjects(rdflib.RDF.predicate, OWN.injured)} == {12, 15}
+    [fact] = {turtle.value(statement, OA.hasBody) for statement in turtle.subjects(rdflib.RDF.predicate, OWN.carries)}
+    assert len(list(turtle.objects(fact, rdflib.PROV.hadPrimarySource))) == 2
+
+    edges = network(exported(project, "graphml")).edges(data=True)
+    assert [edge["documents"] for *_, edge in edges if edge["label"] in ("ship", "carries")] == [2, 2]
+    assert page(exported(project, "html")).xpath("//dd/s/text()") == ["12"]
 
 
 def test_two_inputs_of_one_id_share_no_iri(ships):

@@ -23,6 +23,7 @@ from obie.annotations import (
 )
 from obie.collection.values import Thing
 from obie.exports.body import Body
+from obie.extraction.variants import name_words
 from obie.ontology import Ontology
 from obie.ontology.graph import OBIE
 from obie.store.database import digest_of
@@ -100,7 +101,7 @@ def claims_in(body: Body) -> Iterator[Claims]:
             return None
         whole = knowledge.incident(identity)
         heading = whole.summary, whole.type, whole.realis, whole.date, whole.place
-        node = Node("incident", quote(identity, safe=""), "incident", *heading, sources=whole.sources)
+        node = Node("incident", identity, "incident", *heading, sources=whole.sources)
         return _Merged(node, [(line.type, line.value) for line in whole.slots if line.superseded])
 
     for found in body.documents:
@@ -142,7 +143,7 @@ class _Reading:
             name, id_ = entity.name or " ".join(first.text.split()), self.local(f"e{first.start}-{first.end}")
             node = Node("document", id_, "entity", name, entity.type, realis, place=entity.place, link=entity.link)
             if entity.identity:
-                node = replace(node, space="profile", id=quote(entity.identity, safe=""))
+                node = replace(node, space="profile", id=entity.identity)
             if profile := self.profiles.get(entity.identity or ""):
                 node = replace(node, name=profile.name, type=profile.type, place=profile.place)
             self.nodes[first] = node
@@ -151,13 +152,14 @@ class _Reading:
     @cached_property
     def shared_fillers(self) -> dict[Span, Node]:
         """A filler with no profile, such as "the depot", is one thing in all the reports of its incident."""
-        shared: dict[str, Span] = {}
+        alike: dict[str, set[Span]] = {}
         for template in self.found.templates:
             for filler in template.fillers if template.identity else ():
                 if (node := self.thing(filler.span)).space == "document":
-                    key = digest_of(filler.role, _plain(node.name))[:12]
-                    shared.setdefault(f"{quote(template.identity or '', safe='')}:{key}", self.first(filler.span))
-        return {first: replace(self.nodes[first], space="incident", id=id_) for id_, first in shared.items()}
+                    key = digest_of(filler.role, *name_words([node.name])[-1:])[:12]
+                    alike.setdefault(f"{template.identity}:{key}", set()).add(self.first(filler.span))
+        sole = ((id_, spans.pop()) for id_, spans in alike.items() if len(spans) == 1)
+        return {first: replace(self.nodes[first], space="incident", id=id_) for id_, first in sole}
 
     def node_at(self, span: Span) -> Node:
         return self.shared_fillers.get(self.first(span)) or self.thing(span)
@@ -207,7 +209,7 @@ class _Reading:
 
     def unmerged(self, t: Template) -> Node:
         content = _content(t.type, (t.triggers or (t.evidence.sentence,))[0], [(f.role, f.span) for f in t.fillers])
-        space, id_ = ("incident", quote(t.identity, safe="")) if t.identity else ("document", self.local(f"i{content}"))
+        space, id_ = ("incident", t.identity) if t.identity else ("document", self.local(f"i{content}"))
         return Node(space, id_, "incident", t.summary, t.type, t.realis, t.date)
 
 
