@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from functools import cached_property
 from itertools import chain, islice
@@ -19,6 +19,8 @@ from obie.documents.reading import Input, read_documents
 from obie.domain.learned import Domain
 from obie.editing import Editor
 from obie.exports import owl
+from obie.exports.body import Body
+from obie.exports.sparql import TIMEOUT, Graph, Solutions
 from obie.exports.vocabulary import vocabulary
 from obie.extraction.cascade import failure
 from obie.extraction.chains import Chains
@@ -89,6 +91,7 @@ class Project:
         self._domains = Domains(self._database, self._files, progress)
         self._domains.ontology_file.settle()
         self._extractor = Extractor(self._database, self._files, self._domains, progress, on_fault, options)
+        self._graph = Graph(self._database, self._files.cache)
 
     @classmethod
     def create(
@@ -200,6 +203,8 @@ class Project:
                 changes["removed"] = removed
             if changes["replaced"] or removed:
                 self._domains.analyses.sweep()
+        if changes["replaced"] or removed:
+            self._graph.forget()
         return changes
 
     def remove(self, *ids: str) -> int:
@@ -219,6 +224,7 @@ class Project:
             self._domains.analyses.sweep()
         self._index()
         scrub(self._database)
+        self._graph.forget()
         if unlabelled and self._log.label_digests():
             self._domains.learn()
         return removed
@@ -240,14 +246,15 @@ class Project:
                     self._on_fault(Fault("", f'{meaning} has no seed "{term}".{others}'))
         return meaning
 
-    def train(self, *labelled: Input, fine_tune: bool = False) -> int:
+    def train(self, *labelled: Input, fine_tune: bool = False, rename: Mapping[str, str] | None = None) -> int:
         """Learns from labelled documents and from all earlier labels. Returns how many documents were read.
 
         With `fine_tune`, the encoder learns from them first. That needs the extra `tune`.
+        `rename` gives the term for a label in another tool's file, or "" to leave that label out.
         """
         from obie.documents.labels import read_labelled
 
-        documents = list(self._usable(read_labelled(labelled, self.ontology)))
+        documents = list(self._usable(read_labelled(labelled, self.ontology, rename)))
         if documents and fine_tune:
             self._domains.fine_tune(documents)
         if documents:
@@ -395,7 +402,7 @@ class Project:
         return map(self.knowledge().identified, self._documents.facts(self._domains.current()[0]))
 
     def export(self, target: PathLike | BinaryIO, *inputs: Input, format: str | None = None) -> None:
-        """Writes the knowledge base or, given inputs, their annotations, as "jsonl", "csv" or "turtle".
+        """Writes the knowledge base or, given inputs, their annotations, in one of `exports.FORMATS`.
 
         The default format is the one that the file's suffix names, or else "jsonl".
         """
@@ -408,12 +415,21 @@ class Project:
                 chain(first, documents), self.ontology, format, output, None if inputs else self.knowledge(update=False)
             )
 
-    def evaluate(self, *labelled: Input, beta: float = 1) -> Evaluation:
+    def sparql(self, query: str, *, timeout: float = TIMEOUT) -> Solutions:
+        """Queries the knowledge base as the Turtle export has it. A query is stopped after `timeout` seconds."""
+        digest, domain = self._domains.current()
+
+        def body() -> Body:
+            return Body(self.facts(), domain.ontology, self.knowledge(update=False))
+
+        return self._graph.query(query, domain.ontology, digest, body, timeout)
+
+    def evaluate(self, *labelled: Input, beta: float = 1, rename: Mapping[str, str] | None = None) -> Evaluation:
         """Extracts from labelled documents and scores the result. A `beta` above 1 favours recall."""
         from obie.documents.labels import labels_of, name_terms, read_labelled
         from obie.learning.evaluation import Evaluation
 
-        documents, evaluation = list(self._usable(read_labelled(labelled, self.ontology))), Evaluation(beta)
+        documents, evaluation = list(self._usable(read_labelled(labelled, self.ontology, rename))), Evaluation(beta)
         domain = self.domain
         for found in self._extractor.extracted(tracked(documents, "Evaluating", self._progress), keep=False):
             name_terms(labels := labels_of(found.document), domain.ontology)

@@ -7,7 +7,7 @@ from typer import Argument, BadParameter, Exit, Option, Typer
 
 from obie.cli.arguments import AsJson, ProjectFolder
 from obie.cli.corrections import correct, log
-from obie.cli.exporting import export
+from obie.cli.exporting import Renames, export, renamed, sparql
 from obie.cli.extracting import extract, pack
 from obie.cli.knowledge import diff, facts, incidents, profile, profiles, search
 from obie.cli.ontology import ontology
@@ -25,7 +25,7 @@ app.add_typer(rules, name="rules", help="Check a project's rules.")
 app.add_typer(models, name="models", help="Fetch the pretrained models.")
 
 
-Labelled = Annotated[list[Path], Argument(metavar="LABELLED...", help="JSON Lines files of labelled documents.")]
+Labelled = Annotated[list[Path], Argument(metavar="LABELLED...", help="Files or folders of labelled documents.")]
 Encoder = Annotated[
     str | None, Option(metavar="NAME", help="A BERT, RoBERTa or MPNet model's name on huggingface.co, or its folder.")
 ]
@@ -123,7 +123,7 @@ def remove(
         tell(f"{count(removed, 'document')} removed.", {"removed": removed}, as_json=as_json)
 
 
-for command in (settings, seed, teach, train, learned, extract, pack, export, serve):
+for command in (settings, seed, teach, train, learned, extract, pack, export, sparql, serve):
     app.command()(command)
 for lookup in (profiles, profile, incidents, search, facts, diff):
     app.command()(lookup)
@@ -135,13 +135,14 @@ def evaluate(
     labelled: Labelled,
     beta: Annotated[float, Option(min=0.01, max=100, help="F-beta's weight: above 1 favours recall.")] = 1,
     errors: Annotated[int, Option(min=0, help="How many errors to list for each layer. JSON has all.")] = 10,
+    rename: Renames = None,
     as_json: AsJson = False,
 ) -> None:
     """Score extraction against labelled documents."""
     from obie.cli import reports, terminal
 
     with terminal.opened(project) as target:
-        reports.show_evaluation(target.evaluate(*labelled, beta=beta), errors, as_json=as_json)
+        reports.show_evaluation(target.evaluate(*labelled, beta=beta, rename=renamed(rename)), errors, as_json=as_json)
 
 
 @app.command()

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option, Typer
 
 from obie.cli.arguments import AsJson, ProjectFolder
+from obie.cli.exporting import Renames, renamed
 
 llm = Typer(no_args_is_help=True, rich_markup_mode=None)
 
@@ -49,13 +50,14 @@ def teach(
 def train(
     project: ProjectFolder,
     labelled: Annotated[
-        list[Path] | None, Argument(metavar="[LABELLED]...", help="JSON Lines files of labelled documents.")
+        list[Path] | None, Argument(metavar="[LABELLED]...", help="Files or folders of labelled documents.")
     ] = None,
     relevant: Annotated[list[Path] | None, Option(metavar="INPUT", help="Texts that report your events.")] = None,
     irrelevant: Annotated[
         list[Path] | None, Option(metavar="INPUT", help="Texts of the same kind that do not.")
     ] = None,
     fine_tune: Annotated[bool, Option("--fine-tune", help="Tune the encoder too. It needs obie[tune].")] = False,
+    rename: Renames = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON; with --relevant, ask as `teach --json` does.")] = False,
 ) -> None:
     """Learn from labelled documents, or review the patterns that set relevant texts apart."""
@@ -64,7 +66,7 @@ def train(
     if bool(relevant) != bool(irrelevant) or not (labelled or relevant):
         raise BadParameter("Give labelled documents, or both --relevant and --irrelevant.")
     with terminal.opened(project) as target:
-        if labelled and (read := target.train(*labelled, fine_tune=fine_tune)):
+        if labelled and (read := target.train(*labelled, fine_tune=fine_tune, rename=renamed(rename))):
             reports.show_training(read, target.domain.learned, project, as_json=as_json and not relevant)
         if relevant and irrelevant:
             dialogue.converse(target.review_patterns(relevant, irrelevant), as_json=as_json)
