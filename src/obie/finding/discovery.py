@@ -1,0 +1,121 @@
+"""Suggests classes, events and roles that the ontology lacks, from what the documents say and no fact records."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from contextlib import suppress
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from obie.collection.facts import Facts
+from obie.collection.forms import label
+from obie.faults import Fault, ObieError
+from obie.finding.kept import kept
+from obie.finding.named import tidied
+from obie.finding.values import Suggestion
+from obie.progress import Progress
+from obie.store.analyses import Analyses
+from obie.store.database import transaction
+from obie.store.log import Log
+from obie.textfiles import read_text, replacing
+
+_VERSION = 1
+_SETTLED = "settled suggestion"
+
+
+class Workshop(NamedTuple):
+    """The project's own ways to change its domain."""
+
+    add: Callable[..., Any]
+    seed: Callable[..., object]
+    rules: Path
+
+
+class Discovery:
+    def __init__(self, facts: Facts, analyses: Analyses, progress: Progress, workshop: Workshop) -> None:
+        self._facts, self._analyses, self._progress, self._log = facts, analyses, progress, Log(facts.database)
+        self._workshop = workshop
+
+    def suggestions(self) -> list[Suggestion]:
+        """Roles, then classes, then events; of each, the one in most documents first."""
+        from pydantic import TypeAdapter
+
+        def make(_: object) -> list[dict[str, Any]]:
+            from obie.finding.gaps import find_gaps
+            from obie.finding.suggesting import suggest
+
+            gaps = find_gaps(self._facts, self._analyses, self._progress)
+            return list(map(asdict, suggest(gaps, self._facts.ontology, self._analyses.encoder)))
+
+        key = [_VERSION, self._facts.ontology.digest, self._analyses.version]
+        found = TypeAdapter(list[Suggestion]).validate_python(kept(self._facts.database, "suggestions", key, make))
+        settled = {digest for entry in self._log.entries(_SETTLED).values() for digest in entry["terms"]}
+        return [own for own in found if 2 * len(settled.intersection(marks := _marks(own))) < len(marks)]
+
+    def accept(
+        self, id_: str, *, name: str | None = None, parent: str | None = None, terms: Sequence[str] | None = None
+    ) -> str:
+        """Adds it to the ontology and seeds it. What is given replaces what was suggested. Returns the term's name."""
+        own = self._one(id_)
+        terms, name, parent = own.terms if terms is None else tidied(terms, "a seed"), name or own.name, parent or own.parent
+        if own.kind == "role":
+            name = self._add_role(own, name, parent or "", terms)
+        else:
+            name = str(self._workshop.add(name, parents=parent or (), event=own.kind == "event").term)
+            self._workshop.seed(name, *terms)
+        self._settle(own, "accepted")
+        return name
+
+    def dismiss(self, *ids: str) -> None:
+        """Neither they nor any made mostly of the same words will be suggested again."""
+        for own in list(map(self._one, ids)):
+            self._settle(own, "dismissed")
+
+    def _add_role(self, own: Suggestion, name: str, event: str, patterns: Sequence[str]) -> str:
+        """A role has no words of its own, so its patterns go to the end of rules.yaml."""
+        if unknown := set(patterns) - set(own.terms):
+            raise ObieError(f'"{min(unknown)}" is none of its patterns. Write other rules in rules.yaml.')
+        ontology, (add, _, file) = self._facts.ontology, self._workshop
+        event, name = ontology.event_named(event), " ".join(name.split())
+        patterns = [text.replace(f"<trigger is {own.parent}>", f"<trigger is {event}>") for text in patterns]
+        text = _with_rules(file, [{"event": event, "pattern": text, "roles": {"x": name}} for text in patterns])
+        if is_new := own.range not in (*ontology.classes, "date"):
+            add(own.range, parents="obie:Money" if own.range == "Money" else f"schema:{own.range}")
+        try:
+            add(name, domain=event, range=own.range)
+        except ObieError as error:
+            raise ObieError(*error.faults, *[f"The class {own.range} was added."] * is_new) from error
+        with replacing(file) as target:
+            target.write(text.encode())
+        return name
+
+    def _one(self, id_: str) -> Suggestion:
+        if not (found := next((own for own in self.suggestions() if own.id == id_.strip().lower()), None)):
+            raise ObieError(f'There is no suggestion "{id_}". `obie discover list` shows those that there are now.')
+        return found
+
+    def _settle(self, own: Suggestion, how: str) -> None:
+        with transaction(self._facts.database):
+            self._log.append(_SETTLED, {"how": how, "terms": _marks(own)})
+
+
+def _marks(own: Suggestion) -> list[str]:
+    """Digests, so that the log keeps no word of a document that may be removed."""
+    return [label(own.kind, term) for term in ([f"{own.parent} {own.name}"] if own.kind == "role" else own.terms)]
+
+
+def _with_rules(file: Path, rules: list[dict[str, Any]]) -> str:
+    """The file's text with more rules at its end. Her own lines stay as they are."""
+    old = read_text(file) if file.exists() else ""
+    indent, line_end = re.search(r"(?m)^( *)- |\Z", old), "\r\n" if "\r\n" in old else "\n"
+    added = yaml.safe_dump(rules, sort_keys=False, allow_unicode=True, width=1000, default_flow_style=None) * bool(rules)
+    new = old + ("\n" + textwrap.indent(added, (indent and indent[1]) or "")).replace("\n", line_end)
+    with suppress(yaml.YAMLError, TypeError):
+        if (yaml.safe_load(new) or []) == [*(yaml.safe_load(old) or ()), *rules]:
+            return new
+    raise ObieError(Fault(str(file), 'No rule can be added to it. Make it a list in which each rule starts with "- ".'))
