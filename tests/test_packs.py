@@ -11,6 +11,7 @@ from fires import ONTOLOGY, RULES, as_records, reports
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reading import typed
+from test_docs import examples
 
 import obie
 from obie import Document, ObieError, Project
@@ -56,13 +57,18 @@ def test_the_demos_pack_is_up_to_date(tmp_path):
     assert members(PACK) == members(tmp_path / "new.obie"), 'Run python -c "import obie.demo as d; d.pack_demo()"'
 
 
-def test_extract_and_init_take_a_pack_of_any_name(make_project, obie, jsonl):
-    project, inputs = make_project(ONTOLOGY, RULES), jsonl(as_records(reports(3)))
-    obie("pack", project.folder, "-o", "fires.domain")
+def test_the_documented_commands_give_the_projects_output(make_project, obie, jsonl, tmp_path):
+    (tmp_path / "reports").mkdir()
+    project, inputs = make_project(ONTOLOGY, RULES), jsonl(as_records(reports(3)), "reports/a.jsonl")
     project.export(expected := io.BytesIO(), inputs)
-    shutil.rmtree(project.folder)
-    assert obie("extract", "fires.domain", inputs).stdout.encode() == expected.getvalue()
-    assert "1 class and 1 event" in obie("init", "copy", "--ontology", "fires.domain").stderr
+    project.close()
+    project.folder.rename(tmp_path / "fires")
+    for line in [*examples("docs/packs.md", "sh")[0].splitlines(), examples("docs/scale.md", "sh")[0].splitlines()[0]]:
+        obie(*line.split()[1:])
+    [shard] = (tmp_path / "facts").glob("part-*.jsonl")
+    assert (tmp_path / "facts.jsonl").read_bytes() == shard.read_bytes() == expected.getvalue()
+    assert (tmp_path / "copy" / "rules.yaml").read_text() == RULES
+    (tmp_path / "fires.obie").rename(tmp_path / "fires.domain")
     assert "holds no documents" in obie("extract", "fires.domain", status=2).stderr
     assert "would destroy" in obie("extract", "fires.domain", inputs, "-o", "fires.domain", status=1).stderr
 

@@ -35,7 +35,7 @@ class Manifest(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     format: int = FORMAT
-    encoder: Annotated[str, Field(pattern=r"^\w[\w.-]*(/\w[\w.-]*)?$")]  # on the hub, and never a path
+    encoder: Annotated[str, Field(pattern=r"^\w[\w.-]*(/\w[\w.-]*)?$")] | None  # on the hub, and never a path
     threshold: Annotated[float, Field(gt=0, lt=1)] | None
     seeds: list[tuple[str, str]]
     answers: list[TermAnswer]

@@ -10,7 +10,7 @@ from typing import BinaryIO
 import yaml
 
 from obie.faults import Fault, ObieError
-from obie.language.models import DEFAULT_ENCODER, encoder_folder
+from obie.language.models import DEFAULT_ENCODER, encoder_folder, encoder_name
 from obie.located import key_name, read_yaml
 from obie.ontology.formats import YAML, open_source
 from obie.ontology.outline import sketch_text
@@ -36,10 +36,12 @@ def write_pack(domains: Domains, log: Log, folder: Folder, file: BinaryIO) -> No
 
 def _members(domains: Domains, log: Log, folder: Folder) -> Iterator[tuple[str, bytes]]:
     base, domain = domains.base()[1], domains.current()[1]
-    ontology, encoder = domain.ontology, folder.encoder()
-    hub_name = DEFAULT_ENCODER if Path(encoder).is_absolute() else encoder
+    ontology, encoder = domain.ontology, domains.analyses.encoder
+    is_local = Path(encoder).is_absolute()  # It is fine-tuned or her own, so nobody else can fetch it.
+    hub_name = DEFAULT_ENCODER if is_local else encoder
+    classifiers = packed.classifier_files(base.learned, domain.taught, ontology, hub_name)
     manifest = Manifest(
-        encoder=hub_name,
+        encoder=hub_name if classifiers or folder.encoder() != encoder_name(None) or is_local else None,
         threshold=folder.threshold(),
         seeds=log.seeds(ontology),
         answers=term_answers(list(domain.verdicts), ontology),
@@ -53,11 +55,10 @@ def _members(domains: Domains, log: Log, folder: Folder) -> Iterator[tuple[str, 
             yield name, text.encode()
     for file in TermLists(folder.terms, folder.cache, silent).digests():
         yield file.relative_to(folder.path).as_posix(), read_bytes(file, unpack=False)
-    for name, content in packed.classifier_files(base.learned, domain.taught, ontology, hub_name).items():
+    for name, content in classifiers.items():
         yield f"{folder.packed.name}/{name}", content
-    if Path(domains.analyses.encoder).is_absolute():  # It is fine-tuned or local, so nobody else can fetch it.
-        for name in ENCODER_FILES:
-            yield f"encoder/{name}", read_bytes(encoder_folder(domains.analyses.encoder) / name)
+    for name in ENCODER_FILES if is_local else ():
+        yield f"encoder/{name}", read_bytes(encoder_folder(encoder) / name)
 
 
 def _without_examples(file: Path) -> str:

@@ -14,6 +14,7 @@ from zlib import crc32
 from obie.documents.sources import Source, open_archive, unpacked
 from obie.faults import Fault, ObieError
 from obie.language.encoder import Encoder
+from obie.language.models import encoder_name
 from obie.ontology.formats import YAML, open_source
 from obie.packs.contents import ENCODER_FILES, MANIFEST, ONTOLOGY, may_hold
 from obie.packs.manifest import Manifest, read_manifest
@@ -62,7 +63,7 @@ def _fill(folder: Folder, manifest: Manifest, members: dict[str, bytes]) -> None
     (ontology := folder.path.with_name(ONTOLOGY)).write_bytes(members.pop(ONTOLOGY))
     if open_source(ontology).format != YAML:  # Any other could import a file of this machine.
         raise ObieError("Is damaged: its ontology is not in the YAML form.")
-    create_folder(folder.path, [ontology], manifest.encoder)
+    create_folder(folder.path, [ontology], manifest.encoder or encoder_name(None))
     for name, content in members.items():
         try:
             (folder.path / name).parent.mkdir(parents=True, exist_ok=True)
