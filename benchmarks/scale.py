@@ -1,6 +1,6 @@
 """Time, memory and disk for each step of a project, at several numbers of one-sentence documents.
 
-python benchmarks/scale.py [--sizes 1000 10000 100000] [--workers N]
+python benchmarks/scale.py [--sizes 1000 10000 100000] [--workers N] [--keep FOLDER]
 
 The documents are invented, and the ontology needs no encoder, so that what is measured is the cost of their number.
 Each step runs in a process of its own, whose start is included.
@@ -111,6 +111,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 100_000])
     parser.add_argument("--workers", type=int)
+    parser.add_argument("--keep", type=Path, help="a folder in which to leave the projects")
     parser.add_argument("--step", nargs=2, help=argparse.SUPPRESS)
     given = parser.parse_args()
     if given.step:
@@ -120,9 +121,10 @@ def main() -> None:
     print("| --- " * 7 + "|")
     for size in given.sizes:
         with tempfile.TemporaryDirectory() as scratch:
-            make_job(Path(scratch), size)
+            (folder := (given.keep or Path(scratch)) / str(size)).mkdir(parents=True)
+            make_job(folder, size)
             for step in STEPS:
-                cells = f"{size:,}", step, *measure(step, Path(scratch), given.workers)
+                cells = f"{size:,}", step, *measure(step, folder, given.workers)
                 print(f"| {' | '.join(cells)} |", flush=True)
 
 

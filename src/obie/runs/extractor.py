@@ -15,7 +15,7 @@ from obie.extraction.stages import WHOLE, Stages
 from obie.faults import Fault, ObieError
 from obie.progress import Progress, counted
 from obie.runs.batches import Batch, Outcome, attempt, batched, in_order, weight
-from obie.runs.reader import Reader
+from obie.runs.reader import Reader, unsynced
 from obie.runs.shards import Shards, write_shards
 from obie.store.documents import Documents
 from obie.store.domains import Domains
@@ -67,7 +67,8 @@ class Extractor:
         if not (total := self._documents.count_stale(reader.digest)):
             return 0
         self._progress(_TASK, 0, total)
-        with closing(self._outcomes(self._documents.stale(reader.digest), reader)) as outcomes:
+        stale = self._documents.stale(reader.digest)
+        with unsynced(self._database), closing(self._outcomes(stale, reader)) as outcomes:
             for done, outcome in enumerate(outcomes, 1):
                 if isinstance(outcome, Fault):
                     self._on_fault(outcome)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from obie.faults import ObieError
 from obie.progress import silent
 from obie.runs.processes import Job
-from obie.runs.reader import Reader
+from obie.runs.reader import Reader, unsynced
 from obie.store.database import connect
 from obie.store.domains import Domains
 from obie.store.folder import Folder
@@ -28,7 +28,7 @@ def _serve() -> None:
     job: Job = pickle.load(sys.stdin.buffer)
     try:
         folder = Folder(job.folder)
-        domains = Domains(connect(folder.database), folder, silent)
+        domains = Domains(database := connect(folder.database), folder, silent)
         if job.digest not in domains.possible_digests():
             return
         reader = Reader.of(domains, keep=job.keep, stages=job.stages)
@@ -39,9 +39,12 @@ def _serve() -> None:
     while True:
         batch = pickle.load(sys.stdin.buffer)
         try:
-            answer(reader.read(batch))
+            with unsynced(database):
+                outcomes = reader.read(batch)
         except (OSError, sqlite3.Error) as error:
             answer(error)
+        else:
+            answer(outcomes)
 
 
 if __name__ == "__main__":
