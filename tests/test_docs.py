@@ -46,7 +46,7 @@ def test_the_example_rules(make_project):
 
 def test_the_python_example(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    Path("example.py").write_text(examples("docs/python.md", "python")[0])
+    Path("example.py").write_text(examples("docs/python.md", "python")[-1])
     runpy.run_path("example.py")
     assert capsys.readouterr().out.startswith("Maria Reyes affiliatedWith Norvane Labs Inc.")
     assert "Acme Corp." in Path("facts.csv").read_text(encoding="utf-8")
