@@ -1,4 +1,4 @@
-"""The commands that ask, watch, group, connect, count over time and discover. Each brings the facts up to date first."""
+"""The commands that ask, watch, group, connect, count over time and discover."""
 
 from __future__ import annotations
 
@@ -59,7 +59,9 @@ def paths(
     from obie.cli import findings, terminal
 
     with terminal.opened(project) as target:
-        findings.show(target.explore().paths(first, second, longest=longest, limit=most), findings.paths, as_json=as_json)
+        findings.show(
+            target.explore().paths(first, second, longest=longest, limit=most), findings.paths, as_json=as_json
+        )
 
 
 def trends(
@@ -91,7 +93,9 @@ def add_watchlist(
     entity: Annotated[
         list[str] | None, Option(metavar="NAME", help="A name, known yet or not, or a profile's id. Repeat for more.")
     ] = None,
-    type: Annotated[list[str] | None, Option(metavar="CLASS", help="An event, relation or class. Repeat for more.")] = None,
+    type: Annotated[
+        list[str] | None, Option(metavar="CLASS", help="An event, relation or class. Repeat for more.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Start a watch list from now, or add to one. With entities and types, a fact must have one of each."""
@@ -108,7 +112,9 @@ def list_watchlists(project: ProjectFolder, as_json: AsJson = False) -> None:
     from obie.cli import findings, terminal
 
     with terminal.opened(project) as target:
-        findings.show_all(target.explore(update=False).watchlists.all(), findings.watchlist, "watch list", as_json=as_json)
+        findings.show_all(
+            target.explore(update=False).watchlists.all(), findings.watchlist, "watch list", as_json=as_json
+        )
 
 
 @watchlist.command("remove")

@@ -74,8 +74,9 @@ def trend(own: Trend) -> Lines:
     dates = f"by {own.by}, {own.periods[0]} to {own.periods[-1]}" if own.periods else "in documents with no dates"
     yield Text(f"{own.unit.capitalize()} {dates}", "dim")
     rows = [(printable(series.name)[:30], series.counts, series.total) for series in own.series]
-    width = max(len(name) for name, _, _ in (*rows, everything := ("(all sources)", own.sources, sum(own.sources))))
-    for name, counts, total in (*rows, *[everything] * bool(own.periods)):
+    rows += [("(all sources)", own.sources, sum(own.sources))] * bool(own.periods)
+    width = max(len(name) for name, _, _ in rows)
+    for name, counts, total in rows:
         most = max(counts, default=0)
         bars = "".join(_BARS[(len(_BARS) * n - 1) // most] if n else "·" for n in counts)
         peak = f"; most in {own.periods[counts.index(most)]}: {most:,}" if most else ""

@@ -27,7 +27,9 @@ def term_vectors(terms: Sequence[str], lead: str, encoder: str) -> Any:
     ends, firsts = list(accumulate(len(word) + 1 for word in words)), [0, *accumulate(map(len, sentences))]
     parse = Parse(words, [0, *ends[:-1]], [end - 1 for end in ends], [], [], [], [], [], firsts[:-1], [])
     states = load_encoder(encoder).encode(parse).astype(np.float32)
-    vectors = np.array([states[first + 1 : first + len(own) - 1].mean(0) for first, own in zip(firsts, sentences, strict=False)])
+    vectors = np.array(
+        [states[first + 1 : first + len(own) - 1].mean(0) for first, own in zip(firsts, sentences, strict=False)]
+    )
     return normalize(vectors - vectors.mean(0))
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import textwrap
-from contextlib import suppress
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ from obie.store.database import transaction
 from obie.store.log import Log
 from obie.textfiles import read_text, replacing
 
-_VERSION = 1
+_VERSION = 2
 _SETTLED = "settled suggestion"
 
 
@@ -61,8 +61,12 @@ class Discovery:
         self, id_: str, *, name: str | None = None, parent: str | None = None, terms: Sequence[str] | None = None
     ) -> str:
         """Adds it to the ontology and seeds it. What is given replaces what was suggested. Returns the term's name."""
-        own = self._one(id_)
-        terms, name, parent = own.terms if terms is None else tidied(terms, "a seed"), name or own.name, parent or own.parent
+        own = self.suggestion(id_)
+        terms, name, parent = (
+            own.terms if terms is None else tidied(terms, "a seed"),
+            name or own.name,
+            parent or own.parent,
+        )
         if own.kind == "role":
             name = self._add_role(own, name, parent or "", terms)
         else:
@@ -73,7 +77,7 @@ class Discovery:
 
     def dismiss(self, *ids: str) -> None:
         """Neither they nor any made mostly of the same words will be suggested again."""
-        for own in list(map(self._one, ids)):
+        for own in list(map(self.suggestion, ids)):
             self._settle(own, "dismissed")
 
     def _add_role(self, own: Suggestion, name: str, event: str, patterns: Sequence[str]) -> str:
@@ -94,7 +98,7 @@ class Discovery:
             target.write(text.encode())
         return name
 
-    def _one(self, id_: str) -> Suggestion:
+    def suggestion(self, id_: str) -> Suggestion:
         if not (found := next((own for own in self.suggestions() if own.id == id_.strip().lower()), None)):
             raise ObieError(f'There is no suggestion "{id_}". `obie discover list` shows those that there are now.')
         return found
@@ -113,7 +117,9 @@ def _with_rules(file: Path, rules: list[dict[str, Any]]) -> str:
     """The file's text with more rules at its end. Her own lines stay as they are."""
     old = read_text(file) if file.exists() else ""
     indent, line_end = re.search(r"(?m)^( *)- |\Z", old), "\r\n" if "\r\n" in old else "\n"
-    added = yaml.safe_dump(rules, sort_keys=False, allow_unicode=True, width=1000, default_flow_style=None) * bool(rules)
+    added = yaml.safe_dump(rules, sort_keys=False, allow_unicode=True, width=1000, default_flow_style=None) * bool(
+        rules
+    )
     new = old + ("\n" + textwrap.indent(added, (indent and indent[1]) or "")).replace("\n", line_end)
     with suppress(yaml.YAMLError, TypeError):
         if (yaml.safe_load(new) or []) == [*(yaml.safe_load(old) or ()), *rules]:

@@ -25,7 +25,12 @@ class Explorer:
     """`Project.explore()` gives one."""
 
     def __init__(
-        self, database: sqlite3.Connection, ontology: Ontology, analyses: Analyses, progress: Progress, workshop: Workshop
+        self,
+        database: sqlite3.Connection,
+        ontology: Ontology,
+        analyses: Analyses,
+        progress: Progress,
+        workshop: Workshop,
     ) -> None:
         self._database, self._facts, self._analyses = database, Facts(database, ontology), analyses
         self.watchlists, self.themes = Watchlists(self._facts), Themes(database)

@@ -10,6 +10,7 @@ from functools import partial
 from obie.annotations import Annotations, Event, Span
 from obie.collection.facts import Facts
 from obie.extraction.general.actions import STATES
+from obie.finding.kept import sample
 from obie.finding.values import Quotation
 from obie.language.amounts import find_amounts
 from obie.language.analysis import Analysis
@@ -54,10 +55,8 @@ class Gaps:
 
 
 def find_gaps(facts: Facts, analyses: Analyses, progress: Progress) -> Gaps:
-    query = f"""SELECT id FROM documents JOIN sources ON document = id WHERE coalesce(original, id) = id AND indexed
-        ORDER BY text_digest LIMIT {_MOST_DOCUMENTS}"""
     gaps, documents = Gaps(), Documents(facts.database)
-    for (id_,) in tracked(facts.database.execute(query).fetchall(), "Looking for gaps", progress):
+    for id_ in tracked(sample(facts.database, _MOST_DOCUMENTS), "Looking for gaps", progress):
         found = documents.found(id_) if gaps.tokens < _MOST_TOKENS else None
         if found and (analysis := next(analyses.of(found.document), None)):
             gaps.documents, gaps.tokens = gaps.documents + 1, gaps.tokens + min(len(analysis.parse), _OF_A_DOCUMENT)
@@ -96,7 +95,9 @@ class _Reading:
             uses.patterns.update(parse.lemmas[t] for t in dependents(parse, token, "amod", "compound"))
         elif parse.pos[token] == "VERB" and _is_doing(clause.lemma) and not dependents(parse, token, "ccomp", "xcomp"):
             uses = self._gaps.terms[VERB, clause.lemma]
-            uses.patterns.update(f"{link.relation}/{parse.lemmas[link.token]}" for link in clause.links if not link.loose)
+            uses.patterns.update(
+                f"{link.relation}/{parse.lemmas[link.token]}" for link in clause.links if not link.loose
+            )
         else:
             return
         uses.add(analysis, run)

@@ -18,6 +18,13 @@ def documents_state(database: sqlite3.Connection) -> list[Any]:
     return list(database.execute(query).fetchone())
 
 
+def sample(database: sqlite3.Connection, size: int) -> list[str]:
+    """The ids of documents, one for each story, in an order that only their texts decide."""
+    query = """SELECT id, min(text_digest) AS digest FROM documents JOIN sources ON document = id
+        GROUP BY coalesce(original, id) ORDER BY digest LIMIT ?"""
+    return [id_ for id_, _ in database.execute(query, (size,))]
+
+
 def kept(database: sqlite3.Connection, name: str, key: list[Any], make: Callable[[Any], Any]) -> Any:
     """The JSON that `make` gives, which is called only if the documents or `key` have changed, with its last result."""
     state = State(database)

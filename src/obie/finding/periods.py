@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date, timedelta
 
@@ -27,6 +27,15 @@ def first_day(day: str) -> date | None:
     with suppress(ValueError):
         return date.fromisoformat(day + "-01-01"[max(len(day) - 4, 0) :])
     return None
+
+
+def without_strays(counts: Mapping[str, int]) -> list[str]:
+    """The days, but for any that lie farther from the middle 98% than that is long."""
+    days = sorted(own for day, number in counts.items() if (own := first_day(day)) for _ in range(number))
+    if not days:
+        return []
+    first, last = days[len(days) // 100].toordinal(), days[-1 - len(days) // 100].toordinal()
+    return [day.isoformat() for day in set(days) if 2 * first - last <= day.toordinal() <= 2 * last - first]
 
 
 def axis(days: Iterable[str], by: str | None) -> tuple[str, tuple[str, ...]]:

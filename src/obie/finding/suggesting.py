@@ -110,4 +110,6 @@ def _has_role(event: str, range_: str, ontology: Ontology) -> bool:
 
 def _pattern(event: str, relation: str, range_: str) -> str:
     trigger, filler = f"<trigger is {event}>", f"<x is {range_}>"
-    return {SUBJECT: f"{filler} {trigger}", OBJECT: f"{trigger} {filler}"}.get(relation, f"{trigger} {relation} {filler}")
+    return {SUBJECT: f"{filler} {trigger}", OBJECT: f"{trigger} {filler}"}.get(
+        relation, f"{trigger} {relation} {filler}"
+    )

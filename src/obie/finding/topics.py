@@ -15,12 +15,12 @@ from obie.collection.search import hit_in
 from obie.collection.sketches import content_words
 from obie.collection.values import Filter, Hit, Page
 from obie.faults import ObieError
-from obie.finding.kept import kept
+from obie.finding.kept import kept, sample
 from obie.finding.values import Topic
 from obie.store.database import snapshot
 
 MOST_TOPICS = 60
-_VERSION = 1
+_VERSION = 2
 _SAMPLE, _OPENING = 3000, 4000  # documents, and characters of each
 _MOST_TERMS, _DIMENSIONS, _KEPT_TERMS, _SHOWN_TERMS = 8000, 60, 300, 6
 _GROWTH = 1.25  # The groups are found again when the collection has grown by so much.
@@ -48,7 +48,12 @@ def topic_documents(id_: str, count: int | None, facts: Facts, offset: int, limi
         rows = facts.database.execute(query, (json.dumps(numbers),)).fetchall()
         matched = "SELECT 1 FROM words WHERE words MATCH ? AND rowid = ?"
         hits = (
-            hit_in(*row, words if words and facts.database.execute(matched, (words, row[0])).fetchone() else None, Filter(), facts)
+            hit_in(
+                *row,
+                words if words and facts.database.execute(matched, (words, row[0])).fetchone() else None,
+                Filter(),
+                facts,
+            )
             for row in rows
         )
         return Page(tuple(hits), len(own["members"]))
@@ -73,13 +78,13 @@ def _terms(text: str) -> list[str]:
 
 
 def _fitted(database: sqlite3.Connection, count: int | None) -> dict[str, Any]:
-    query = f"""SELECT substr(text, 1, {_OPENING}) FROM documents WHERE id IN (
-        SELECT id FROM sources JOIN documents ON id = document WHERE coalesce(original, id) = id
-        ORDER BY text_digest LIMIT {_SAMPLE}) ORDER BY text_digest"""
-    texts = [text for (text,) in database.execute(query)]
+    query = f"SELECT substr(text, 1, {_OPENING}) FROM documents WHERE id = ?"
+    texts = [database.execute(query, (id_,)).fetchone()[0] for id_ in sample(database, _SAMPLE)]
     terms = list(map(_terms, texts))
     spread = Counter(term for own in terms for term in set(own))
-    usable = sorted((term for term, n in spread.items() if 2 <= n <= max(0.5 * len(texts), 3)), key=lambda t: (-spread[t], t))
+    usable = sorted(
+        (term for term, n in spread.items() if 2 <= n <= max(0.5 * len(texts), 3)), key=lambda t: (-spread[t], t)
+    )
     rarity = {term: math.log(1 + len(texts) / spread[term]) for term in usable[:_MOST_TERMS]}
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for text, own in zip(texts, terms, strict=True):
@@ -87,8 +92,12 @@ def _fitted(database: sqlite3.Connection, count: int | None) -> dict[str, Any]:
             spellings[term][word] += 1
     topics = {}
     for weights in _centres(terms, rarity, count):
-        words = [min(spellings[t].items(), key=lambda item: (-item[1], item[0]))[0] for t in list(weights)[:_SHOWN_TERMS]]
-        id_ = next(id_ for size in range(2, 99) if (id_ := "-".join(words[:size]) + "+" * max(size - 6, 0)) not in topics)
+        words = [
+            min(spellings[t].items(), key=lambda item: (-item[1], item[0]))[0] for t in list(weights)[:_SHOWN_TERMS]
+        ]
+        id_ = next(
+            id_ for size in range(2, 99) if (id_ := "-".join(words[:size]) + "+" * max(size - 6, 0)) not in topics
+        )
         topics[id_] = {"words": words, "weights": weights}
     topics[_OTHER] = {"words": [], "weights": {}}
     empty: dict[str, Any] = {"since": None, "until": None}
@@ -140,7 +149,9 @@ def _join(grouped: dict[str, Any], database: sqlite3.Connection) -> None:
 
     topics, rarity = list(grouped["topics"].values()), grouped["rarity"]
     centres = np.array([[own["weights"].get(term, 0) for term in rarity] for own in topics])
-    query = f"SELECT number, day, substr(text, 1, {_OPENING}) FROM sources JOIN documents ON id = document WHERE number > ?"
+    query = (
+        f"SELECT number, day, substr(text, 1, {_OPENING}) FROM sources JOIN documents ON id = document WHERE number > ?"
+    )
     cursor = database.execute(query, (grouped["last"],))
     while rows := cursor.fetchmany(_BATCH):
         fits = _matrix([_terms(text) for _, _, text in rows], rarity) @ centres.T

@@ -15,7 +15,7 @@ from obie.collection.search import matching
 from obie.collection.statements import Statement
 from obie.collection.values import Filter
 from obie.faults import ObieError
-from obie.finding.periods import axis, period_of
+from obie.finding.periods import axis, period_of, without_strays
 from obie.finding.themes import Themes, search_for
 from obie.finding.values import PERIODS, TRENDS, Series, Trend
 
@@ -44,9 +44,10 @@ def find_trend(of: str, where: Filter, by: str | None, limit: int, facts: Facts)
     counted = [own for own in counted if own.days or of == "themes"]
     counted = nlargest(limit, sorted(counted, key=lambda own: own.name), key=lambda own: sum(own.days.values()))
     sources = within(_sources_by_day(facts, "1"))
-    # An old event that a report recalls would stretch the axis, so that goes by the documents unless she gives dates.
+    # A misprinted date, or an old event that a report recalls, would stretch the axis. Unless she gives dates, that
+    # leaves out a few stray documents, and goes by the documents alone.
     spanned = [day for own in counted for day in own.days] if where.since or not any(sources) else []
-    by, periods = axis([*sources, *spanned], by)
+    by, periods = axis([*(sources if where.since else without_strays(sources)), *spanned], by)
 
     def spread(days: Mapping[str, int]) -> tuple[int, ...]:
         counts: Counter[str | None] = Counter()

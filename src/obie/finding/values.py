@@ -95,7 +95,7 @@ class Theme:
 class Series:
     name: str
     counts: tuple[int, ...]  # one for each period
-    total: int  # with those that have no date, or only a coarser one
+    total: int  # with those that have no date, only a coarser one, or one outside the periods
     words: str  # `Knowledge.search(words, where)` finds the documents behind it.
     where: Filter
 

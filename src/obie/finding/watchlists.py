@@ -133,7 +133,9 @@ class Watchlists:
         tables, conditions, values = "statements s NOT INDEXED", "s.number > ? AND s.number <= ?", [after, until]
         lists = []
         if wanted := entry.content["entities"].values():
-            tables = "members m CROSS JOIN parts p ON p.member = m.number CROSS JOIN statements s ON s.number = statement"
+            tables = (
+                "members m CROSS JOIN parts p ON p.member = m.number CROSS JOIN statements s ON s.number = statement"
+            )
             conditions = f"statement > ? AND statement <= ? AND m.thing IN {_LISTED}"
             lists.append([thing.id for own in wanted for thing in self._things(own)])
         if types := self._types(entry):

@@ -97,7 +97,9 @@ def _answer(group: list[Candidate]) -> Answer:
     good = [candidate for candidate in group if candidate.fit >= max(_LEAST_FIT, 0.7 * group[0].fit)]
     good.sort(key=lambda candidate: -_TRUST[candidate.basis])
     quotations = {(c.quotation.document, c.quotation.sentence): None for c in good}
-    evidence = [next(c.quotation for c in good if (c.quotation.document, c.quotation.sentence) == k) for k in quotations]
+    evidence = [
+        next(c.quotation for c in good if (c.quotation.document, c.quotation.sentence) == k) for k in quotations
+    ]
     best, fit, sources = good[0], round(max(c.fit for c in good), 2), len({c.source for c in good})
     return Answer(best.text, best.basis, fit, tuple(evidence[:_EVIDENCE]), sources, best.profile, best.value)
 
@@ -116,7 +118,7 @@ def _count_incidents(question: Question, facts: Facts) -> Answer | None:
     events = [name for name in classes_called(focus, ontology) if ontology.is_event(name)]
     # A bomb is no bombing.
     types = [name for name in events if focus.word.removesuffix("s")[:-1] in ontology.classes[name].label.lower()]
-    if not types or classes_called(focus, ontology) - set(events) and not focus.word.endswith(("ings", "ing")):
+    if not types or (classes_called(focus, ontology) - set(events) and not focus.word.endswith(("ings", "ing"))):
         return None
     where = Filter(type=min(types, key=ontology.depth), since=question.date, until=question.date, realis="actual")
     words = [f'"{name}"' for name in question.names]

@@ -37,7 +37,9 @@ def _anchors(passage: Passage, tokens: range, question: Question) -> dict[int, f
     """The words that an answer should hang on, each with how surely it tells of what the question does."""
     if question.predicate:
         own = {t: strength for t, strength in passage.matches[question.predicate].items() if t in tokens}
-        anchors = {t: s * _agreement(passage, t, question) * _stance(passage.parse, t, question) for t, s in own.items()}
+        anchors = {
+            t: s * _agreement(passage, t, question) * _stance(passage.parse, t, question) for t, s in own.items()
+        }
         terms, fit = question.terms, _UNSTATED * (1 if passage.matches[question.predicate] else 0.7)
     else:
         anchors, terms, fit = {}, question.given.get(IDENTITY) or question.terms, 1 if question.given else 0.8
@@ -115,7 +117,11 @@ def _is_said_of(passage: Passage, one: int, other: int) -> bool:
     """By apposition, by a copula, or as a title."""
     parse = passage.parse
     for first, second in ((one, other), (other, one)):
-        while parse.deps[second] in ("compound", "nmod") and parse.heads[second] != first and second != parse.heads[second]:
+        while (
+            parse.deps[second] in ("compound", "nmod")
+            and parse.heads[second] != first
+            and second != parse.heads[second]
+        ):
             second = parse.heads[second]
         clause = passage.analysis.clauses.get(first)
         if clause and any(link.relation == IDENTITY and link.token == second for link in clause.links):

@@ -126,7 +126,9 @@ class Search:
         if word not in self._matched:
             own, terms = senses(word), self.question.terms
             names = {plain(word), *words_of(word)}
-            found = ((t, 1 if t.senses & (own if t.name is None else names) else KIN * bool(t.kin & own)) for t in terms)
+            found = (
+                (t, 1 if t.senses & (own if t.name is None else names) else KIN * bool(t.kin & own)) for t in terms
+            )
             self._matched[word] = [(term, strength) for term, strength in found if strength]
         return self._matched[word]
 

@@ -139,7 +139,7 @@ class _Reader:
         parse, words, stop = self._parse, self._words, at
         while stop < self._end and words[stop] not in _BE | _DO | _HAVE:
             is_noun = any(t in self._terms and parse.pos[t] != "ADJ" for t in range(at, stop))
-            if self._is_finite(stop) and (is_noun or question.kind == WHAT and parse.pos[stop] == "VERB"):
+            if self._is_finite(stop) and (is_noun or (question.kind == WHAT and parse.pos[stop] == "VERB")):
                 break
             stop += 1
         own = [t for t in range(at, stop) if t in self._terms]
@@ -167,7 +167,9 @@ class _Reader:
             bare = bare or [t for t in rest if t == at + 2]
             verb = next((t for t in bare if parse.pos[t] == "VERB"), None) or self._likeliest(bare)
         else:
-            forms = [t for t in rest if is_participle(words[t]) or (words[t].endswith("ing") and parse.pos[t] == "VERB")]
+            forms = [
+                t for t in rest if is_participle(words[t]) or (words[t].endswith("ing") and parse.pos[t] == "VERB")
+            ]
             forms = [t for t in forms if t == at + 1 or parse.pos[t + 1] not in ("NOUN", "PROPN") or first in _HAVE]
             verb = forms[0] if forms else None
         if verb is None:
@@ -186,7 +188,9 @@ class _Reader:
         phrasal = _IDIOMS.get((base, following)) or (f"{base} {following}" if following in _PARTICLES else None)
         last = verb + bool(phrasal)
         self._terms.pop(last, None)
-        self._terms[verb] = question.predicate = _term(phrasal or words[verb], *[words[verb]] * (following in _PARTICLES))
+        self._terms[verb] = question.predicate = _term(
+            phrasal or words[verb], *[words[verb]] * (following in _PARTICLES)
+        )
         if (phrasal or base) in _LIGHT:
             # "When did the bombing happen?" is about a bombing.
             del self._terms[verb]

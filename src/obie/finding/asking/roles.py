@@ -73,7 +73,9 @@ class Roles:
         fit *= passage.coverage(sentences, filter(None, said)) * (0.8 + 0.2 * fact.confidence)
         fit *= passage.timeliness(min(sentences), fact.date) if sentences else 0
         for relation, terms in question.given.items():
-            sides = [self._side(fact, part) for part, own in having.items() if own.intersection(terms[-1:] + _named(terms))]
+            sides = [
+                self._side(fact, part) for part, own in having.items() if own.intersection(terms[-1:] + _named(terms))
+            ]
             is_reversed = sides and all(side and side != relation for side in sides) and relation != IDENTITY
             is_symmetric = (term := self._ontology.properties.get(fact.type)) and term.symmetric
             fit *= 0.4 if not sides else 0.6 if is_reversed and not is_symmetric else 1
@@ -94,7 +96,7 @@ class Roles:
 
     def _is_given(self, part: Part, terms: set[Term]) -> bool:
         terms = terms - {self._question.focus}
-        if self._question.kind == HOW_MANY or IDENTITY in self._question.given and not part.profile:
+        if self._question.kind == HOW_MANY or (IDENTITY in self._question.given and not part.profile):
             return False
         return any(term.name is not None for term in terms) or bool(_terms_among(terms, words_of(part.span.text)[-1:]))
 
@@ -107,7 +109,9 @@ class Roles:
         kinds = {kind for name in ranges for kind in ontology.kinds(name)}
         is_date = isinstance(part.value, str) and part.value[:4].isdigit()
         is_number = isinstance(part.value, Mapping) or not kinds.isdisjoint(AMOUNT_KINDS)
-        is_named = max(self._naming(role, own) for own in (question.focus, question.predicate)) * (part.role != "subject")
+        is_named = max(self._naming(role, own) for own in (question.focus, question.predicate)) * (
+            part.role != "subject"
+        )
         if question.kind == WHEN:
             return is_date * (1 if len(str(part.value)) >= 10 else 0.75)
         if question.kind == WHERE:
@@ -146,7 +150,9 @@ class Roles:
         words = self._wording(part.role)[0]
         if not _DONE_TO.isdisjoint(words) or any(word.endswith(("ee", "ed")) for word in words):
             return OBJECT
-        return SUBJECT if any(word.endswith(("er", "or", "ant", "agent")) and word != "number" for word in words) else None
+        return (
+            SUBJECT if any(word.endswith(("er", "or", "ant", "agent")) and word != "number" for word in words) else None
+        )
 
     def _terms_in(self, part: Part) -> set[Term]:
         return _terms_among(self._question.terms, words_of(f"{part.name} {part.span.text}"))

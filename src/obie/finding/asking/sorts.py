@@ -23,7 +23,9 @@ PLACING = ("in", "at", "near", "outside", "inside", "on", "across", "throughout"
 _MOVING = frozenset({"go", "travel", "leave", "fly", "flee", "move", "send", "take", "return", "head"})
 _PLACES, _ACTORS = ("GPE", "LOC", "FAC"), ("PERSON", "ORG")
 _NO_THINGS = ("DATE", "TIME", "PERCENT", "ORDINAL")
-_BODIES = frozenset({"agency", "company", "firm", "group", "newspaper", "organisation", "organization", "party", "team"})
+_BODIES = frozenset(
+    {"agency", "company", "firm", "group", "newspaper", "organisation", "organization", "party", "team"}
+)
 _PEOPLE = frozenset({"people", "person", "individual", "victim", "casualty"})
 _SUMS = frozenset({"amount", "cost", "fine", "money", "pay", "price", "ransom", "spend", "sum", "worth"})
 _COUNTED = {"count": 1, "measure": 0.3, "money": 0.1, "percentage": 0.1}
