@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from obie.collection.forms import ALIKE, Context, Member, Words, likeness
-from obie.extraction.variants import acronym_of
+from obie.collection.sketches import initials
 from obie.language.dictionary import is_everyday_word, rank_of
 
 Contexts = Callable[[Sequence[Member]], Context]
@@ -57,11 +57,18 @@ def expand(word: str, members: Sequence[Member], contexts: Contexts) -> Iterator
 
 
 def _fits(sort: str, candidate: _Candidate) -> bool:
-    """A place is not short for what is named after it, unless a document says so."""
+    """A rare word may well have been given the wrong class, where there was only that to go by."""
     word, words = candidate.word, candidate.words
-    if candidate.vouched or (word,) == acronym_of(words):
-        return sort != "place" or "person" not in candidate.sorts
-    return sort != "place" and "place" not in candidate.sorts and (not sort or sort in candidate.sorts)
+    if (word,) == initials(words):
+        return sort != "person"
+    if "place" in candidate.sorts and sort in ("place", ""):
+        return candidate.vouched > 0 and word not in words
+    is_person = "person" in candidate.sorts
+    return (sort in candidate.sorts - {""} or _is_rare(word)) and not (sort == "place" and is_person)
+
+
+def _is_rare(word: str) -> bool:
+    return not rank_of(word.capitalize()) and not rank_of(word)
 
 
 def _choose(member: Member, candidates: list[_Candidate], count: int, contexts: Contexts) -> Words | None:
@@ -83,7 +90,9 @@ def _is_plain(member: Member, candidate: _Candidate, count: int) -> bool:
     """Whether the word would tell a reader which is meant, if the collection holds no other."""
     word, words, form = candidate.word, candidate.words, member.form
     if form.sort == "person":
-        return word == words[-1] and not form.is_common and not rank_of(word.capitalize())
+        return word == words[-1] and not form.is_common and _is_rare(word)
+    if form.sort and form.sort not in candidate.sorts:
+        return False
     is_stem = word == words[0] and len(words) == 2 and not is_everyday_word(word)
     return candidate.vouched > 0 or (is_stem and count <= _OUTNUMBERED * len(candidate.members))
 

@@ -83,9 +83,10 @@ class Index:
         document = found.document
         written = day_of(document.date or ((dateline := find_dateline(document.text)) and dateline.date))
         entities = Entities(replace(found, document=replace(document, date=written)), self._ontology, self._aliases)
-        sketches = [copy_sketch(document), story_sketch(document, written), *entities.sketches()]
+        names = entities.context
+        sketches = [copy_sketch(document, names), story_sketch(document, written, names), *entities.sketches()]
         sketches += incident_sketches(entities, written)
-        day, context = written or "", " ".join(sorted(entities.context))
+        day, context = written or "", " ".join(sorted(names))
         self._database.execute("UPDATE sources SET day = ?, context = ? WHERE number = ?", (day, context, source))
         numbers = list(members.put(source, document.id, day, sketches, is_new=context != old_context))
         things, incidents = (

@@ -42,7 +42,9 @@ def stories(seeds: list[Member], members: Members) -> Iterator[tuple[Member, int
         story, waiting = {first}, [first]
         while waiting and len(story) <= _LARGEST_STORY and story.isdisjoint(in_themes):
             one = waiting.pop()
-            linked = [other for other in members.numbered(members.near(one)) if other not in story and strength(one, other)]
+            linked = [
+                other for other in members.numbered(members.near(one)) if other not in story and strength(one, other)
+            ]
             story.update(linked)
             waiting += linked
         if len(story) > _LARGEST_STORY or not story.isdisjoint(in_themes):

@@ -13,7 +13,9 @@ from obie.extraction.variants import given_name_forms
 
 Group = list[Member]
 _IDENTIFIERS = ("link", "place")
+_CONTRASTING = ("another", "other", "second", "third", "fourth")
 _MOST_RIVALS = 30  # A name is compared with so many of the commonest that are like it.
+_MOST_ASKED = 200
 _OVERWHELMING = 0.8
 
 
@@ -29,11 +31,17 @@ def group_names(members: Sequence[Member], contexts: Contexts) -> list[Group]:
 
 
 def group_descriptions(members: Sequence[Member]) -> list[Group]:
-    """They have one head noun, in reports of one story. A document's second such thing is another thing."""
-    firsts: dict[str, Member] = {}
-    for member in members:
-        firsts.setdefault(member.document, member)
-    return [list(firsts.values()), *([member] for member in members if firsts[member.document] is not member)]
+    """They have one head noun, in reports of one story. A document's "red car" is not its "blue car"."""
+    main: dict[str, set[str]] = {}
+    groups: list[Group] = [[]]
+    for member in sorted(members, key=lambda member: len(member.form.words)):
+        words = set(member.form.words)
+        if words.isdisjoint(_CONTRASTING) and main.setdefault(member.document, words) <= words:
+            main[member.document] = words
+            groups[0].append(member)
+        else:
+            groups.append([member])
+    return [group for group in groups if group]
 
 
 def _by_sort(members: Group, contexts: Contexts) -> list[Group]:
@@ -60,9 +68,10 @@ def _join_variants(groups: list[Group], contexts: Contexts) -> list[Group]:
     """Each name joins a commoner one, so a bare "J. Reyes" cannot tie Jon Reyes to Jane Reyes."""
     kept: list[Group] = []
     index: dict[str, list[Group]] = defaultdict(list)
-    for group in sorted(groups, key=lambda group: len(group[0].words[0]) == 1):
+    for group in sorted(groups, key=lambda group: len(group[0].words[0]) < 3):
         words, is_person = group[0].words, group[0].form.sort == "person"
         handles = {*words[:-1], *(given_name_forms(words[0]) if is_person else ())} if len(words) > 1 else set()
+        handles |= {words[0][0]} if is_person and len(words) > 1 and len(words[0]) < 3 else set()
         near = {id(other): other for handle in sorted(handles) for other in index[handle][:_MOST_RIVALS]}
         options = [(other, fit) for other in near.values() if (fit := _fit(group, other))]
         sure = [other for other, fit in options if fit > 1]
@@ -81,11 +90,12 @@ def _fit(group: Group, other: Group) -> int:
     """2 where the words suffice, 1 where the context must agree, and 0 for another name."""
     ours, theirs = group[0], other[0]
     one, two = sorted((ours.words, theirs.words), key=len)
-    if one == two or two in ours.form.rivals or one in ours.form.rivals:
+    sorts = {ours.form.sort, theirs.form.sort}
+    if one == two or _lists(group, "rivals", theirs.words) or _lists(other, "rivals", ours.words):
         return 0
-    if _numbers(one) != _numbers(two) or (ours.form.sort != theirs.form.sort and ours.form.sort and theirs.form.sort):
+    if _numbers(one) != _numbers(two) or len(sorts - {""}) > 1:
         return 0
-    if any(theirs.words in m.form.aliases for m in group) or any(ours.words in m.form.aliases for m in other[:200]):
+    if _lists(group, "aliases", theirs.words) or _lists(other, "aliases", ours.words):
         return 2
     if ours.form.sort == "person" and one[-1] == two[-1]:
         is_same_given = one[0] == two[0] or two[0] in given_name_forms(one[0])
@@ -94,13 +104,18 @@ def _fit(group: Group, other: Group) -> int:
             return 0
         if is_same_given and len(one[0]) > 1:
             return 2 if one[0] == two[0] or len(one) == len(two) else 1
-        return int(one[0].startswith(two[0]) or two[0].startswith(one[0]) or one[0] in two)
+        short, long = sorted((one[0], two[0]), key=len)  # "J.", "Mo" and "Ted" need the context.
+        return int(long.startswith(short) or one[0] in two or (len(short) < 3 and short[0] == long[0]))
     if "".join(one) == "".join(two):
         return 2
     rest = iter(two)
-    is_abridged = all(word in rest for word in one) and (one[0] == two[0] or ours.form.sort != "place")
+    is_abridged = all(word in rest for word in one) and (one[0] == two[0] or "place" not in sorts)
     is_misspelt = len(one) == len(two) and all(_is_like(a, b) for a, b in zip(one, two, strict=True))
-    return int(is_abridged or is_misspelt)
+    return int(is_abridged or (is_misspelt and len(sorts) == 1))
+
+
+def _lists(group: Group, key: str, words: Words) -> bool:
+    return any(words in getattr(member.form, key) for member in group[:_MOST_ASKED])
 
 
 def _is_like(one: str, other: str) -> bool:

@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 
 from obie.annotations import Annotations, Entity, Mention
 from obie.collection.forms import DESCRIPTION, NAME, Context, Form, Sketch, Words, code, day_of, label
 from obie.domain.aliases import Aliases
+from obie.extraction.entities import is_headline, part_named
+from obie.extraction.general.roles import POSITIONS
 from obie.extraction.variants import acronym_of, is_given_name, name_words
 from obie.language.dictionary import rank_of
 from obie.ontology import Ontology
@@ -16,6 +19,7 @@ from obie.ontology.vocabularies import AMOUNT_KINDS
 
 _SORTS = ("person", "organisation", "place")
 _MOST_NAMES, _MOST_WORDS, _MOST_ALIASES = 20, 15, 5
+_RAREST = 50_000
 _COMMONEST = 1000  # Words of a better rank say little of their context.
 _DETERMINED = re.compile(r"(?i)\b(an?|the|this|that|these|those|his|her|its|their)( [a-z-]+ing| [a-z-]+ed)? $")
 _TITLED = re.compile(r"\b(Mr|Mrs|Ms|Miss|Dr|Prof|Sir|Sgt|Capt|Officer|Judge)\.? $")
@@ -27,7 +31,10 @@ class Entities:
         self.numbers = {m.span: n for n, entity in enumerate(found.entities) for m in entity.mentions}
         self._times = {time.span.end for time in found.times}
         self.names = {n: words for n, entity in enumerate(found.entities) if (words := self._name(entity))}
-        self._short = {words[0] for words in self.names.values() if len(words) == 1}
+        self._sorted = {(words, self._sort(found.entities[number])) for number, words in self.names.items()}
+        self._by_ending: dict[str, list[Words]] = defaultdict(list)
+        for words, _ in sorted(self._sorted):
+            self._by_ending[words[-1]].append(words)
         self._ties, self._traits = defaultdict[int, set[str]](set), defaultdict[int, dict[str, str]](dict)
         self._read_relations()
 
@@ -47,24 +54,37 @@ class Entities:
             if number in self.names:
                 form = self._form(number, spoken)
                 labels = tuple(label(*name) for name in (form.words, *form.aliases))
-                name = entity.place.name if entity.place and entity.place.iri else entity.name
+                name = self._best_name(entity)
                 yield Sketch(NAME, labels, form, _handles(form), context, number, name, entity.type, entity.place)
             elif own := name_words([entity.name]):
                 heads = Counter(word for mention in spoken for word in name_words([mention.span.text])[-1:])
                 form = Form(own, self._sort(entity), aliases=tuple((head,) for head, _ in heads.most_common(3)))
                 yield Sketch(DESCRIPTION, (label(*own),), form, frozenset(), context, number, entity.name, entity.type)
 
+    def _best_name(self, entity: Entity) -> str:
+        """A place has the gazetteer's, unless only a part of it is spoken of. "Acme President" means Acme."""
+        if entity.place and entity.place.iri and not _is_part(entity):
+            return entity.place.name
+        *rest, last = entity.name.split() or [""]
+        is_titled = len(rest) > 1 and last.lower() in POSITIONS and self._sort(entity) == "organisation"
+        return " ".join(rest) if is_titled else entity.name
+
     def _name(self, entity: Entity) -> Words:
         """None for a description: "the bridge" is another in each story. A term such as "cocaine" is as a name."""
         first, kinds = entity.mentions[0], self.ontology.kinds(entity.type or "")
         if entity.type and self.ontology.is_value(entity.type):
             return ("".join(first.value.split()),) if isinstance(first.value, str) else ()
-        words = name_words([entity.place.name if entity.place and entity.place.iri else entity.name])
+        words = name_words([self._best_name(entity)])
         own = [m for m in entity.mentions if " ".join(m.span.text.split()) == entity.name and not m.is_pronoun]
         if not words or entity.link or entity.place:
             return words
         if not own or own[0].span.end in self._times or own[0].value:
             return ()
+        if not entity.type and (words[-1] in POSITIONS or (len(words) == 1 and is_usually_lower(words[0]))):
+            return ()  # "the Surgeon General", "the Navy"
+        term = self.ontology.classes.get(entity.type or "")
+        if term and "named" in kinds and entity.name.lower() in (term.label.lower(), *term.synonyms):
+            return ()  # Each country has its Senate.
         if any(map(_is_capitalised, own)) or "named" in kinds:
             return words
         is_term = entity.type and kinds.isdisjoint(_SORTS) and not words[-1].endswith("s")
@@ -74,15 +94,20 @@ class Entities:
         entity, own = self.found.entities[number], self.names[number]
         words = max((own, *self.aliases.same.get(own, ())), key=lambda name: (len(name), name))
         named = (m for m in spoken if m.type and _is_capitalised(m) and not m.value)
+        named = (m for m in named if " " not in m.span.text or not is_headline(m.evidence.sentence.text))
         spelled = {name_words([m.span.text]): " ".join(m.span.text.split()) for m in named}
         aliases = sorted({own, *spelled} - {words, ()})[:_MOST_ALIASES]
         traits, place = self._traits[number], entity.place
-        if identifier := entity.link or (place and place.iri) or (place and place.country):
+        if _is_part(entity):
+            aliases = []
+        elif identifier := entity.link or (place and place.iri) or (place and place.country):
             traits["link" if entity.link else "place"] = identifier
         # A document that keeps "Acme" and "Acme Cloud" apart speaks of two things.
-        rivals: set[Words] = {(word,) for word in (words[0], words[-1]) if word in self._short} - {words, *aliases}
-        rivals |= {other for pair in self.aliases.different if own in pair for other in pair - {own}}
         sort = self._sort(entity)
+        kin = [name for name in self._by_ending[words[-1]][:_MOST_ALIASES] if min(len(name[0]), len(words[0])) > 2]
+        near = ((words[0],), (words[-1],), *kin)
+        rivals = {name for name in near if (name, sort) in self._sorted} - {words, *aliases}
+        rivals |= {other for pair in self.aliases.different if own in pair for other in pair - {own}}
         is_common = len(words) == 1 and sort == "person"
         is_common = is_common and (is_given_name(words[0]) or any(self._follows(_TITLED, m) for m in spoken))
         known = tuple(sorted(traits.items())), tuple(aliases), tuple(sorted(rivals))
@@ -122,7 +147,12 @@ class Entities:
 
 def telling_word(name: Words) -> str:
     """The rarest, which its other forms will have too."""
-    return max(reversed(name), key=lambda word: min(rank_of(f) or 1 << 20 for f in (word, word.capitalize())))
+    return max(reversed(name), key=rarity)
+
+
+@lru_cache(maxsize=1 << 16)
+def rarity(word: str) -> int:
+    return min(rank_of(form) or _RAREST for form in (word, word.capitalize()))
 
 
 def content_words(text: str) -> list[str]:
@@ -137,7 +167,11 @@ def word_handle(word: str) -> int:
 def _handles(form: Form) -> frozenset[int]:
     """Each single word that may stand for the name."""
     short = [alias[0] for alias in form.aliases if len(alias) == 1] if len(form.words) > 1 else []
-    return frozenset(map(word_handle, (form.words[0], form.words[-1], *acronym_of(form.words), *short)))
+    return frozenset(map(word_handle, (form.words[0], form.words[-1], *initials(form.words), *short)))
+
+
+def _is_part(entity: Entity) -> bool:
+    return bool(entity.place and part_named(entity))
 
 
 def _is_capitalised(mention: Mention) -> bool:
@@ -147,5 +181,12 @@ def _is_capitalised(mention: Mention) -> bool:
     if not words or words[-1].islower():
         return bool(mention.type) and not text.islower() and mention.span.start > sentence.start
     is_plain = len(words) == 1 and (mention.span.start == sentence.start or sentence.text.isupper())
-    usual, capital = rank_of(text.lower()), rank_of(text.capitalize())
-    return not (is_plain and usual and usual < (capital or usual + 1))
+    return not (is_plain and is_usually_lower(text.lower()))
+
+
+def is_usually_lower(word: str) -> bool:
+    return (rank_of(word) or _RAREST) < (rank_of(word.capitalize()) or _RAREST)
+
+
+def initials(name: Words) -> Words:
+    return acronym_of(name) or (("".join(word[0] for word in name),) if len(name) == 2 else ())

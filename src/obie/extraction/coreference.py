@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from obie.extraction.chains import Chains, Key, Traits
 from obie.extraction.chart import COREFERENCE, Chart, Proposal
-from obie.extraction.entities import locate
+from obie.extraction.entities import CAST, locate
 from obie.extraction.general.anaphora import Anaphora
 from obie.extraction.general.attributes import telling_values
 from obie.extraction.general.descriptions import descriptions
@@ -21,6 +21,7 @@ from obie.language.phrases import phrase_of
 
 # A phrase is linked where it is less likely than this to bring in something new.
 _NEW, _NEW_PRONOUN = 0.6, 0.72
+_OPENING = 600  # characters
 _FAINTEST = 0.1  # of a chain that a likelier one's clash leaves
 
 
@@ -31,10 +32,11 @@ def resolve_references(chart: Chart, chains: Chains) -> None:
     anchors = [_anchor(chart, phrase) for phrase in phrases]
     keys = [key_of(chart, tokens) for tokens in anchors]
     note_traits(chart, chains)
+    for phrase, tokens in zip(phrases, anchors, strict=True):
+        chart.extents.setdefault(tokens, phrase.tokens)
     places = [found for _, found in sorted(chart.mentions.items()) if chart.ontology.is_place(found.type)]
     locate(chart.analysis.document, list(map(chart.mention, places)), chains, chart.ontology)
     for phrase, tokens, key in zip(phrases, anchors, keys, strict=True):
-        chart.extents.setdefault(tokens, phrase.tokens)
         chains.traits(key).absorb(_traits(chart, phrase, tokens))
     for head, trait, value in telling_values(chart):
         chains.traits(key_of(chart, chart.tokens_for(head))).values.add((trait, value))
@@ -52,6 +54,17 @@ def resolve_references(chart: Chart, chains: Chains) -> None:
                 chances[number] = chance
                 break
     _enter(chart, chains, anchors, chances)
+    for phrase, tokens in zip(phrases, anchors, strict=True) if chart.ontology.tops("action") else ():
+        if _is_of_the_cast(chart, phrase, tokens) and not chart.mention_at(phrase.head):
+            chart.referring.setdefault(tokens, Proposal(tokens, None, phrase.chance, CAST))
+
+
+def _is_of_the_cast(chart: Chart, phrase: Referring, tokens: Tokens) -> bool:
+    """A name of no class, or someone or something that the opening is about. Other documents may speak of it too."""
+    if phrase.is_pronoun or phrase.form in ("list", "number", "modifier") or phrase.head in chart.general.values:
+        return False
+    is_early = chart.parse.starts[tokens[0]] < _OPENING
+    return phrase.form == "name" or (is_early and phrase.sort in ("person", "organisation", "object"))
 
 
 def key_of(chart: Chart, tokens: Tokens) -> Key:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -14,6 +15,12 @@ from obie.extraction.variants import acronym_of, name_words, shortens
 from obie.ontology import Ontology
 
 _Term = tuple[Words, str]
+CAST, ACTION = "general reading of a phrase", "general reading of a clause"
+_LONE = (CAST, ACTION)
+_QUALIFIED = re.compile(
+    r"(?:the )?((?i:central|(?:north|south)?-?(?:north|south|east|west)ern)|[A-Z][a-z]+(?:an|ish|ese)) "
+)
+_SETTLEMENTS = {"city", "town", "village"}
 _RIVALS = 5  # So many of a term's latest chains are tried.
 
 
@@ -54,15 +61,20 @@ def find_entities(
     places: Mapping[Mention, Place],
     ontology: Ontology,
 ) -> list[Entity]:
-    """A chain with no class is kept where it has a part in a fact, or the ontology takes any action as an event."""
+    """A chain with no class is kept where it has a part in a fact, or the ontology takes any action as an event.
+
+    With such an ontology a lone phrase is kept too, if it is of the cast or of an event.
+    """
     groups: dict[Key, list[Mention]] = defaultdict(list)
     for mention in mentions:
         groups[chains.chain_of(_key(mention))].append(mention)
+    is_general = bool(ontology.tops("action"))
     return [
         _placed(_entity(group, chains, ontology), places, ontology)
         for group in groups.values()
         if any(mention.type for mention in group)
-        or (len(group) > 1 and (ontology.tops("action") or any(mention in used for mention in group)))
+        or (len(group) > 1 and (is_general or any(mention in used for mention in group)))
+        or (is_general and not group[0].is_pronoun and not group[0].value and group[0].evidence.origin in _LONE)
     ]
 
 
@@ -71,8 +83,22 @@ def locate(document: Document, mentions: Sequence[Mention], chains: Chains, onto
     named = [m for m in mentions if ontology.is_place(m.type) and _is_name(m, chains)]
     places = resolve_places(document, named)
     for mention, place in places.items():
-        chains.traits(_key(mention)).values.add(("place", place.iri or f"{place.country} {place.region}"))
+        where = place.iri or f"{place.country} {place.region}"
+        chains.traits(_key(mention)).values.add(("place", f"{where} {_qualifier(mention)}".strip()))
     return places
+
+
+def part_named(entity: Entity) -> str:
+    qualifiers = {_qualifier(mention) for mention in entity.mentions if mention.type}
+    return qualifiers.pop() if len(qualifiers) == 1 else ""
+
+
+def _qualifier(mention: Mention) -> str:
+    """Northern England is not England, nor Roman Britain Britain."""
+    match = (
+        mention.type and mention.extent and _QUALIFIED.fullmatch(mention.extent.text.removesuffix(mention.span.text))
+    )
+    return match[1] if match else ""
 
 
 def _placed(entity: Entity, places: Mapping[Mention, Place], ontology: Ontology) -> Entity:
@@ -81,6 +107,8 @@ def _placed(entity: Entity, places: Mapping[Mention, Place], ontology: Ontology)
     finer = (
         [name for name in ontology.tops(place.kind or "") if ontology.is_a(name, entity.type or "")] if place else []
     )
+    if place and (qualifier := part_named(entity)):
+        return replace(entity, name=f"{qualifier} {entity.name}", place=place)
     return replace(entity, type=finer[0] if len(finer) == 1 else entity.type, place=place)
 
 
@@ -103,7 +131,15 @@ def _is_form_of(term: _Term, other: _Term, is_name: bool, domain: Domain) -> boo
     if not words or not domain.ontology.on_one_line(type_, other_type):
         return False
     is_short = is_name and shortens(words, full, is_person="person" in domain.ontology.kinds(type_))
+    if domain.ontology.is_place(type_) and len(words) == 1:  # York is not York Minster.
+        is_short = is_short and set(full[1:]) <= _SETTLEMENTS
     return words == full or is_short or full in domain.aliases_of(words) or (is_name and words == acronym_of(full))
+
+
+def is_headline(sentence: str) -> bool:
+    """Where each word has a capital, a name's end is hard to see: "Acme Buys Rival"."""
+    words = [word for word in sentence.split() if len(word) > 3 and word[0].isalpha()]
+    return len(words) > 2 and all(word[0].isupper() for word in words)
 
 
 def _entity(mentions: list[Mention], chains: Chains, ontology: Ontology) -> Entity:
@@ -111,7 +147,8 @@ def _entity(mentions: list[Mention], chains: Chains, ontology: Ontology) -> Enti
     finest = max(typed, key=lambda mention: (ontology.depth(mention.type or ""), mention.confidence), default=None)
     traits = chains.traits(_key(mentions[0]))
     named = [mention for mention in mentions if name_words([mention.span.text]) in traits.names]
-    texts = [m.span.text for m in [m for m in named if m.type] or named or typed or mentions if not m.is_pronoun]
+    spoken = [m for m in [m for m in named if m.type] or named or typed or mentions if not m.is_pronoun]
+    texts = [m.span.text for m in [m for m in spoken if not is_headline(m.evidence.sentence.text)] or spoken]
     # A headline's capitals make no name: of the spellings of one string, that with the fewest is the usual one.
     usual = {text.lower(): text for text in sorted(texts, key=lambda text: -sum(map(str.isupper, text)))}
     speaker = next((value for trait, value in sorted(traits.values) if trait == "speaker"), "")

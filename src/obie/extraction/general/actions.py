@@ -9,6 +9,7 @@ from pathlib import Path
 import yaml
 
 from obie.extraction.chart import Chart, Proposal
+from obie.extraction.entities import ACTION
 from obie.extraction.general.facts import SURE_REFERENT, enter_phrase
 from obie.language.clauses import OBJECT, SUBJECT, Clause, Link, dependents
 from obie.language.parse import Parse, Tokens
@@ -16,7 +17,7 @@ from obie.language.phrases import IDIOMS
 from obie.language.quotations import SAYING, source_of
 from obie.language.realis import stance_of
 
-_ORIGIN, _CONFIDENCE = "general reading of a clause", 0.85
+_CONFIDENCE = 0.85
 # These tell of a state or of someone's mind. Nothing happens.
 _STATES = frozenset(
     {"appear", "base", "be", "bear", "believe", "belong", "concern", "consider", "consist", "contain", "date", "depend"}
@@ -60,13 +61,13 @@ def add_actions(chart: Chart) -> None:
         for clause in chart.analysis.clauses.values():
             if _is_action(chart, clause) and _is_notable(chart, arguments := list(_arguments(chart, clause))):
                 trigger = clause.predicate, clause.predicate + 1
-                chart.add_trigger(Proposal(trigger, type_, _CONFIDENCE, _ORIGIN))
+                chart.add_trigger(Proposal(trigger, type_, _CONFIDENCE, ACTION))
                 chart.actions[trigger] = _shared_names().get(clause.lemma, clause.lemma)
                 if _is_intended(chart.parse, trigger[0]) and not stance_of(chart.parse, trigger[0]).negated:
                     chart.realis[trigger] = "hypothetical"
                 for role, filler in ((roles[role], filler) for role, filler in arguments if role in roles):
                     chart.add_argument(
-                        trigger, role, enter_phrase(chart, filler, _CONFIDENCE, _ORIGIN), _CONFIDENCE, _ORIGIN
+                        trigger, role, enter_phrase(chart, filler, _CONFIDENCE, ACTION), _CONFIDENCE, ACTION
                     )
 
 
