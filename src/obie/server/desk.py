@@ -91,6 +91,13 @@ class Desk:
     def cancel(self, job: Job) -> None:
         self._jobs[job.id][1].cancel(job)
 
+    def forget_results(self) -> None:
+        """They may quote a document that is being erased."""
+        for job in self.jobs():
+            if job.ended.done():
+                job.result = None
+                self.file_of(job.id).unlink(missing_ok=True)
+
     def file_of(self, job_id: str) -> Path:
         """Where a job may leave a file to download."""
         return Path(self._scratch.name, job_id)

@@ -34,6 +34,8 @@ def standings(study: Study) -> list[Standing]:
     """The weakest first."""
     with one_thread():
         found = [standing for task in study.tasks for standing in _of_task(study, task)]
+    # A class that only gathers others has nothing of its own to find.
+    found = [s for s in found if s.level != "unseen" or not study.ontology.children.get(s.name)]
     return sorted(found, key=lambda s: (("weak", "unseen", "fair", "strong").index(s.level), s.certainty, s.name))
 
 

@@ -130,6 +130,8 @@ def _sighting(chart: Chart, rule: Rule, match: Match, stored: Annotations | None
     if rule.kind == "mention" and not fillers:
         fillers = [("mention", span(match.whole))]
     held = _held(stored, rule, chart) if stored else []
+    if stored and rule.kind != "mention":  # What is known of "Acme" is known of "it".
+        held += [(role, m.span) for role, at in held if (entity := stored.entity_at(at)) for m in entity.mentions]
     wanted = fillers or [("trigger", span(match.trigger))]
     is_new = not all(any(role == own and place.overlaps(at) for own, at in held) for role, place in wanted)
     sentence = chart.evidence("", match.whole[0], match.whole[1] - 1).sentence

@@ -56,6 +56,7 @@ class Overview:
     labelled: int  # documents
     rules: int
     has_own_ontology: bool  # It is not the core ontology as every new project gets it.
+    has_places: bool  # a class of them
     has_gazetteer: bool
     is_indexed: bool  # If not, `Project.knowledge` has stored facts to index before all of them show.
 
@@ -108,6 +109,7 @@ class Workshop:
                 labelled=len(self._log.label_digests()),
                 rules=len(self.rules.written()),
                 has_own_ontology=not (is_core and ontology.digest == read_ontology(CORE_ONTOLOGY).digest),
+                has_places=bool(ontology.tops("place")),
                 has_gazetteer=bool(gazetteer_version()),
                 is_indexed=not Index(self._database, ontology, self._domains.aliases(), self._progress).is_behind(),
             )

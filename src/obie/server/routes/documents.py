@@ -68,6 +68,7 @@ async def stretch(desk: At, id: Name, at: Offset = 0) -> Stretch:
 async def remove(desk: At, id: Name, wait: Wait = 0) -> JobState[int]:
     """Erases a document, with its facts and the answers about it."""
     await desk.read(lambda project: project.workshop.document(id))
+    desk.forget_results()
     return await begun(desk, desk.background, Job("remove", Project.remove, (id,)), wait)
 
 

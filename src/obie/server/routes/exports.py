@@ -1,9 +1,11 @@
-"""The knowledge base and the ontology as files to download."""
+"""The knowledge base and the ontology as files to download, and SPARQL."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
@@ -16,6 +18,7 @@ from obie.server.jobs import Job
 from obie.server.shapes import Body, JobState, Name, Wait, begun
 
 router = APIRouter(prefix="/api", tags=["exports"])
+_MOST_ROWS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,17 @@ class Download:
     name: str
     media_type: str
     size: int  # bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    variables: list[str]
+    rows: list[dict[str, Any]]
+    total: int
+
+
+class Query(Body):
+    query: str
 
 
 class Wanted(Body):
@@ -71,6 +85,17 @@ async def export_ontology(desk: At, wait: Wait = 0) -> JobState[Download]:
     job = Job("export", _export_ontology)
     job.arguments = (desk.file_of(job.id),)
     return await begun(desk, desk.background, job, wait)
+
+
+def _query(project: Project, query: str) -> Table:
+    solutions = project.sparql(query)
+    return Table(solutions.variables, list(islice(solutions, _MOST_ROWS)), len(solutions))
+
+
+@router.post("/sparql", status_code=202)
+async def sparql(desk: At, body: Query, wait: Wait = 0) -> JobState[Table]:
+    """Brings the knowledge base up to date and queries it. The result has the first 1,000 solutions."""
+    return await begun(desk, desk.background, Job("query", _query, (body.query,)), wait)
 
 
 @router.get("/jobs/{id}/file", response_class=FileResponse)

@@ -7,6 +7,7 @@ import { count, label, title } from "../lib/words.js";
 import { Button, Empty, Loaded, Tag } from "../parts/controls.js";
 import { Picker, profiles } from "../parts/picker.js";
 import { drawing } from "./drawing.js";
+import { Paths } from "./paths.js";
 
 const AT_ONCE = 12;
 
@@ -15,10 +16,12 @@ export function Graph({ params }) {
   const given = useData(params.id && "profile", { id: params.id });
   return html`<div class="row graph-head">
       <${Picker} bare label="Start from" placeholder="Start from another name" source=${profiles()} onPick=${({ value }) => adjust({ id: value })} />
-      <span class="quiet">Click a name to add its links, and a line to see the evidence.</span>
+      <${Picker} bare label="Find links to" placeholder="Find its links to…" shown=${params.other_name} source=${profiles()} onPick=${({ value, label }) => adjust({ other: value, other_name: label })} onClear=${() => adjust({ other: null, other_name: null })} />
+      <span class="quiet">${params.other ? "Click a step to see its evidence." : "Click a name to add its links, or a line for its evidence."}</span>
     </div>
     <${Loaded} from=${params.id ? given : first}>
       ${(start) => {
+        if (start && params.other) return html`<${Paths} one=${start.id} other=${params.other} />`;
         return start ? html`<${Network} key=${start.id} start=${start} />` : html`<${Empty} icon="waypoints" title="Nothing to draw" text="The graph links named people, organisations and places, and none was found." />`;
       }}
     <//>`;

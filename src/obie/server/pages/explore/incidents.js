@@ -31,7 +31,7 @@ export function Incidents({ params }) {
 function Table({ page, params }) {
   const filled = Map.groupBy(page.items.flatMap((incident) => [...new Set(incident.slots.map((line) => line.type))]), (role) => role);
   // Where the types of incident have different roles, most columns would be empty.
-  const common = [...filled].filter(([, uses]) => params.type || uses.length >= page.items.length / 4).toSorted((a, b) => b[1].length - a[1].length);
+  const common = [...filled].filter(([, uses]) => filled.size <= MOST_COLUMNS || params.type || uses.length >= page.items.length / 4).toSorted((a, b) => b[1].length - a[1].length);
   const columns = common.slice(0, MOST_COLUMNS).map(([role]) => role).toSorted();
   const hasRest = filled.size > columns.length;
   const cell = (incident, role) => incident.slots.filter((line) => line.type === role).map((line) => html`<${Value} line=${line} />`);

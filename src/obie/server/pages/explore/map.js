@@ -18,16 +18,23 @@ export function Places({ params }) {
   const ofNames = params.kind ? params.kind === "names" : isBare;
   const named = useData(ofNames && "map", { of_names: true });
   const choice = html`<${Select} label="Show" options=${SUBJECTS} value=${ofNames ? "names" : "incidents"} onValue=${(kind) => adjust({ kind })} />`;
-  const why = store.status.overview.has_gazetteer
-    ? "Only real places that the gazetteer knows can be drawn."
-    : "Places need the gazetteer, which is not installed. Whoever set obie up can add it with: pip install \".[places]\"";
   return html`${ofNames ? html`<div class="row">${choice}</div>` : html`<${Filters} params=${params}>${choice}<//>`}
     <${Loaded} from=${ofNames ? named : ofIncidents}>
       ${(spots) =>
         spots.length
           ? html`<${Atlas} key=${spots.map((spot) => spot.place.name).join()} spots=${spots} noun=${ofNames ? "document" : "incident"} />`
-          : html`<${Empty} icon="map-pin" title="No places to show" text=${why} />`}
+          : html`<${NoPlaces} />`}
     <//>`;
+}
+
+function NoPlaces() {
+  const { has_places, has_gazetteer } = store.status.overview;
+  const text = !has_places
+    ? "The ontology has no class of places. Add a class named Place, give your events a role for it, and update the facts."
+    : has_gazetteer
+      ? "None was found here. Only real towns, regions and countries can be drawn."
+      : 'The map needs a list of the world’s places. Whoever installed obie can add it with: pip install ".[places]"';
+  return html`<${Empty} icon="map-pin" title="No places to show" text=${text}>${!has_places && html`<${Button} to=${href("ontology")}>Edit the ontology<//>`}<//>`;
 }
 
 /** The view that holds the spots, but for a few far ones among many. `scale` is in pixels for a degree of latitude. */

@@ -21,7 +21,9 @@ function scale(periods) {
   const last = Math.min(step(dated.at(-1).month), step(at(0.98)) + 3);
   const first = Math.max(step(dated[0].month), step(at(0.02)) - 3, last - 2 * MOST_BARS);
   const name = (n) => (isMonthly ? `${Math.floor(n / 12)}-${String((n % 12) + 1).padStart(2, "0")}` : String(n));
-  return Array.from({ length: last - first + 1 }, (_, n) => name(first + n));
+  const names = Array.from({ length: last - first + 1 }, (_, n) => name(first + n));
+  const isUsed = (own) => dated.some((period) => period.month.startsWith(own));
+  return names.slice(names.findIndex(isUsed), names.findLastIndex(isUsed) + 1);
 }
 
 function Chart({ periods, params }) {

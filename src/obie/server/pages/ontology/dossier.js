@@ -48,7 +48,7 @@ export function Dossier({ term }) {
             ${term.links.map(
               (link) => html`<a class="choice" href=${termAt(link.name, true)}>
                 <strong>${capital(link.label)}</strong>
-                <small>${ranges(link.range)}${link.inherited_from && ` · from ${title(link.inherited_from)}`}</small>
+                <small>${ranges(link.range)}${link.inherited_from && " · inherited"}</small>
               </a>`,
             )}
           </div>`

@@ -33,8 +33,14 @@ export const Source = ({ document, date, span, page, fact }) =>
     <${Icon} name="file-text" /><span>${document}</span>${page && html`<span>p. ${page}</span>`}${date && html`<time>${day(date)}</time>`}
   </a>`;
 
+export const Quotation = ({ document, date, sentence, marks, fact }) =>
+  html`<div class="quotation">
+    <${Marked} as="blockquote" class="prose passage" span=${sentence} marks=${marks.map((mark) => ({ ...mark, style: "found" }))} />
+    <${Source} ...${{ document, date, fact }} span=${marks[0] ?? sentence} />
+  </div>`;
+
 export const Reason = ({ fact }) =>
-  html`<p class="reason"><${Icon} name="lightbulb" /><span>${fact.entailed ? "Inferred" : "Found"} by: ${fact.origin}</span></p>`;
+  html`<p class="reason"><${Icon} name="lightbulb" /><span>${fact.entailed ? "Inferred" : "Reason"}: ${fact.origin}</span></p>`;
 
 /** With a `part`, the sentence of that part. Otherwise each sentence that the fact rests on. */
 export function Quotes({ fact, part }) {

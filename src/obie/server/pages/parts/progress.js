@@ -22,7 +22,7 @@ export function Progress({ job, title }) {
   const detail = job?.state === "queued" ? "Waiting for other work" : job?.task ? `${job.task}${steps}` : "Getting ready";
   const stop = () => (setStopping(job.id), act(() => cancel(job.id)));
   return html`<div class="progress" role="status">
-    <span><strong>${title}</strong> <span class="quiet">${job && stopping === job.id ? "Stopping" : detail}…</span></span>
+    <span><strong>${title}</strong> <span class="quiet">· ${job && stopping === job.id ? "Stopping" : detail}…</span></span>
     ${job?.total && job.done < job.total
       ? html`<progress key="known" aria-label=${title} max=${job.total} value=${job.done} />`
       : html`<progress key="unknown" aria-label=${title} />`}

@@ -16,24 +16,30 @@ export function Arcs({ text, fact }) {
   useLayoutEffect(() => {
     const measure = () => {
       const frame = text.current?.parentElement.getBoundingClientRect();
-      const top = (span) => {
+      const place = (span) => {
         const box = text.current?.querySelector(`.chosen[data-start="${span.start}"][data-end="${span.end}"]`)?.getClientRects()[0];
-        return box && [box.left + Math.min(box.width / 2, 36) - frame.left, box.top - frame.top - 2];
+        return box && { x: box.left + Math.min(box.width / 2, 36) - frame.left, top: box.top - frame.top - 2, bottom: box.bottom - frame.top + 2 };
       };
-      setArcs(links(fact).map((link) => ({ ...link, from: top(link.from), to: top(link.to) })).filter((arc) => arc.from && arc.to));
+      setArcs(links(fact).map((link) => ({ ...link, from: place(link.from), to: place(link.to) })).filter((arc) => arc.from && arc.to));
     };
     const sizes = new ResizeObserver(measure);
     sizes.observe(text.current);
     return () => sizes.disconnect();
   }, [fact]);
   return html`<svg class="arcs" aria-hidden="true">
-    ${arcs.map(({ from: [x1, y1], to: [x2, y2], type, text }) => {
-      const peak = Math.min(y1, y2) - Math.min(14 + Math.abs(x2 - x1) / 40, 24);
-      return html`<g style=${tint(type)}>
-        <path d=${`M${x1} ${y1}C${x1} ${peak} ${x2} ${peak} ${x2} ${y2 - 4}`} />
-        <path class="head" d=${`M${x2 - 4} ${y2 - 6}h8l-4 7z`} />
-        ${text && html`<text x=${(x1 + x2) / 2} y=${(y1 + y2) / 8 + 0.75 * peak + 2}>${text}</text>`}
-      </g>`;
-    })}
+    ${arcs.map((arc) => html`<${Arc} ...${arc} />`)}
   </svg>`;
+}
+
+/** It runs in the gap beside the line of text that it starts from, so that it crosses few words. */
+function Arc({ from, to, type, text }) {
+  const [isBelow, isAbove] = [to.top > from.bottom, to.bottom < from.top];
+  const [start, end, way] = [isBelow ? from.bottom : from.top, isAbove ? to.bottom : to.top, isAbove ? -1 : 1];
+  const lane = isBelow ? start + 5 : start - (isAbove ? 5 : 9 + Math.min(Math.abs(to.x - from.x) / 60, 6));
+  const bend = Math.sign(to.x - from.x) * Math.min(Math.abs(to.x - from.x) / 2, 10);
+  return html`<g style=${tint(type)}>
+    <path d=${`M${from.x} ${start}Q${from.x} ${lane} ${from.x + bend} ${lane}H${to.x - bend}Q${to.x} ${lane} ${to.x} ${lane + 4 * way}V${end - 2 * way}`} />
+    <path class="head" d=${`M${to.x - 3.5} ${end - 4 * way}h7l-3.5 ${5.5 * way}z`} />
+    ${text && html`<text x=${(from.x + to.x) / 2} y=${lane + 3.5}>${text}</text>`}
+  </g>`;
 }

@@ -9,6 +9,7 @@ import { Source } from "../parts/facts.js";
 import { NeedsFacts, isUpdating } from "../parts/needs.js";
 import { DoubtfulFacts, DoubtfulMerges } from "./doubts.js";
 import { Export } from "./export.js";
+import { Query } from "./query.js";
 
 const PAGE = 30;
 const TABS = {
@@ -17,6 +18,7 @@ const TABS = {
   changes: { title: "Latest changes", icon: "refresh-cw", view: LatestChanges },
   history: { title: "History", icon: "history", view: History },
   export: { title: "Export", icon: "download", view: Export },
+  query: { title: "SPARQL", icon: "braces", view: Query },
 };
 
 export function Review({ tab, params }) {

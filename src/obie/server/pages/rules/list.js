@@ -3,7 +3,7 @@ import { call, job } from "../lib/api.js";
 import { html } from "../lib/html.js";
 import { href } from "../lib/routes.js";
 import { act, toast } from "../lib/store.js";
-import { capital, tint } from "../lib/words.js";
+import { capital, label, tint } from "../lib/words.js";
 import { Button, Tag } from "../parts/controls.js";
 import { Dialog, Opener } from "../parts/dialog.js";
 
@@ -12,7 +12,7 @@ export const Pattern = ({ text }) =>
     ${text.split(/(<[^<>]*>\??)/).map((piece, at) => {
       const [, name, rest, optional] = (at % 2 && piece.match(/^<([\w:-]*)(.*)>(\??)$/s)) || [];
       if (!name) return piece.replaceAll("|", " / ").replaceAll("_", " ");
-      return html`<span class=${optional ? "slot optional" : "slot"} style=${tint(name)}><strong>${name}</strong>${rest}${optional && ", if any"}</span>`;
+      return html`<span class=${optional ? "slot optional" : "slot"} style=${tint(name)}><strong>${name === "x" ? "this" : label(name)}</strong>${rest}${optional && ", if any"}</span>`;
     })}
   </span>`;
 

@@ -97,7 +97,7 @@ function Saving({ draft, onClose }) {
     <${Field} label="Name (optional)" hint="Each fact that the rule finds cites it." value=${name} onValue=${setName} />
     <${Loaded} from=${effect} waiting=${html`<${Progress} title="Reading with and without it" job=${effect.progress} />`}>
       ${({ differences, compared, matched }) => html`<p>
-          <strong>${count(differences.length, "fact")} would change</strong> in ${compared < matched ? `the first ${compared} of the ` : "the "}${count(matched, "document")} that it matches.
+          <strong>${differences.length ? count(differences.length, "fact") : "No fact"} would change</strong> in ${compared < matched ? `the first ${compared} of the ` : "the "}${count(matched, "document")} that it matches.${!differences.length && " It may still find something in documents that you add later."}
         </p>
         <${Changes} items=${differences} />`}
     <//>

@@ -48,7 +48,7 @@ export function Start() {
       <${Step} number="2" title="Say what to look for" lead="An ontology lists the kinds of things and events that matter to you." isDone=${held.has_own_ontology || isTaught() || isRead} state=${terms}>
         <${ChooseOntology} />
       <//>
-      <${Step} number="3" title="Give a few example words" lead="Two or three for each are enough. obie calls them seeds, and finds more like them." isDone=${held.seeds || held.labelled} state=${held.seeds ? count(held.seeds, "seed") : "Optional"}>
+      <${Step} number="3" title="Give a few example words" lead="Two or three for each are enough. obie calls them seeds, and finds more like them." isDone=${held.seeds || held.labelled} state=${held.seeds ? count(held.seeds, "seed") : held.labelled ? count(held.labelled, "labelled document") : "Optional"}>
         <${FirstSeeds} />
       <//>
       <${Step} number="4" title="Teach it, then find the facts" lead="A quarter of an hour of yes-or-no questions makes the results much better. You can also see them first." isDone=${isRead} state=${isRead ? "Up to date" : held.answers > 0 && count(held.answers, "answer")}>

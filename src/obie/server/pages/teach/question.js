@@ -1,5 +1,5 @@
 // One question, and every way to answer it.
-import { html, useRef, useState } from "../lib/html.js";
+import { classes, html, useRef, useState } from "../lib/html.js";
 import { useKeys } from "../lib/hooks.js";
 import { bounds, isAt, nudged, selectedIn, snapped, stepped } from "../lib/offsets.js";
 import { article, capital, label, tint } from "../lib/words.js";
@@ -93,7 +93,7 @@ export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
       ${pattern
         ? html`<small>They all fit the pattern <code>${pattern}</code></small>
             <ul class="rows">${cases.map((one) => html`<${Marked} as="li" class="prose" span=${one.sentence} marks=${one.spans.map((span) => ({ ...span, type, style: "asked" }))} />`)}</ul>`
-        : html`<div ref=${text} onPointerUp=${hasBounds ? select : null}><${Marked} class="prose" span=${context} marks=${marks} /></div>
+        : html`<div ref=${text} class=${classes(context.start > 0 && "begins-late", !/[.!?"”]\s*$/.test(context.text) && "ends-early")} onPointerUp=${hasBounds ? select : null}><${Marked} class="prose" span=${context} marks=${marks} /></div>
             <${Source} document=${document} span=${spans[0]} />`}
     </div>
     ${cursor

@@ -28,7 +28,7 @@ function Standing({ one, isNew }) {
   return html`<li>
     <a href=${href("teach", { focus: one.name })} title=${detail}>
       <span class="spring"><strong>${capital(one.label)}</strong> <small>${one.kind !== "class" && one.kind}</small></span>
-      <span class=${`level ${one.level}`}>${level}<span aria-hidden="true">${[1, 2, 3].map((bar) => html`<i class=${bar <= bars && "on"} />`)}</span></span>
+      <span class="level" data-level=${one.level}>${level}<span aria-hidden="true">${[1, 2, 3].map((bar) => html`<i class=${bar <= bars && "on"} />`)}</span></span>
     </a>
     ${terms.length > 0 && html`<p>${terms.map((term, at) => html`${at > 0 && ", "}${isNew(term) ? html`<ins title="Learned in this round">+${term}</ins>` : term}`)}</p>`}
   </li>`;
