@@ -164,7 +164,7 @@ class Corrections:
 
     def _members(self, thing: str) -> list[Member]:
         with snapshot(self._database):
-            return Members(self._database).where("m.thing = ?", self._facts.headings.one(thing).id)
+            return Members(self._database).where("m.thing = ?", self._facts.headings.one(thing, exact=True).id)
 
     def _outdate(self, documents: Iterable[str]) -> list[str]:
         """In the entry's own transaction, so that after a crash they are still read again."""

@@ -72,29 +72,37 @@ def _is_rare(word: str) -> bool:
 
 
 def _choose(member: Member, candidates: list[_Candidate], count: int, contexts: Contexts) -> Words | None:
+    """`count` is the number of documents that have only the word."""
+    if member.form.sort != "person":
+        # A word that opens many names is their country or their parent.
+        is_parent = len({c.words[1] for c in candidates if c.words[0] == c.word}) >= _OUTNUMBERED
+        candidates = [
+            c
+            for c in candidates
+            if (c.word,) == initials(c.words) or (count <= _OUTNUMBERED * len(c.members) and not is_parent)
+        ]
+    if not candidates:
+        return None
     best = candidates[0]
-    is_plain = _is_plain(member, best, count) and all(_is_akin(best.words, c.words) for c in candidates[1:])
-    if is_plain:
+    if _is_plain(member, best) and all(_is_akin(best.words, other.words) for other in candidates[1:]):
         return best.words
     context = contexts([member])
     scores = [likeness(context, c.context, c.words) + 2 * bool(c.vouched) for c in candidates]
-    if max(scores) >= ALIKE:
-        chosen = next(c for c, score in zip(candidates, scores, strict=True) if score >= max(0.6 * max(scores), ALIKE))
-        is_whole = member.form.sort != "person" and not chosen.vouched and count > _OUTNUMBERED * len(chosen.members)
-        return None if is_whole else chosen.words
-    is_usual = best.vouched >= 3 and 2 * best.vouched > sum(c.vouched for c in candidates)
+    least = max(0.6 * max(scores), ALIKE)
+    if chosen := next((c for c, score in zip(candidates, scores, strict=True) if score >= least), None):
+        return chosen.words
+    is_usual = best.vouched >= 3 and 2 * best.vouched > sum(candidate.vouched for candidate in candidates)
     return best.words if is_usual and not member.form.is_common else None
 
 
-def _is_plain(member: Member, candidate: _Candidate, count: int) -> bool:
+def _is_plain(member: Member, candidate: _Candidate) -> bool:
     """Whether the word would tell a reader which is meant, if the collection holds no other."""
     word, words, form = candidate.word, candidate.words, member.form
-    if form.sort == "person":
-        return word == words[-1] and not form.is_common and _is_rare(word)
     if form.sort and form.sort not in candidate.sorts:
         return False
-    is_stem = word == words[0] and len(words) == 2 and not is_everyday_word(word)
-    return candidate.vouched > 0 or (is_stem and count <= _OUTNUMBERED * len(candidate.members))
+    if form.sort == "person":
+        return word == words[-1] and not form.is_common and _is_rare(word)
+    return candidate.vouched > 0 or (word == words[0] and len(words) == 2 and not is_everyday_word(word))
 
 
 def _is_akin(one: Words, other: Words) -> bool:

@@ -14,7 +14,7 @@ from obie.ontology import Ontology
 
 _COLUMNS = "id, name, type, documents, place"
 _WITH_WORD = "id IN (SELECT thing FROM thing_words WHERE word BETWEEN ? AND ?)"
-_MOST_OFFERED = 5
+_MOST_OFFERED, _BY_FAR = 5, 4
 
 
 class Headings:
@@ -51,8 +51,11 @@ class Headings:
         query = f"SELECT {_COLUMNS} FROM things WHERE {condition} ORDER BY documents DESC, name, id LIMIT ? OFFSET ?"
         return Page(tuple(_thing(*row) for row in self._database.execute(query, (*values, limit, offset))), total)
 
-    def matching(self, name: str) -> list[Thing]:
-        """The profile with that id, or else those with that name, the most written about first."""
+    def matching(self, name: str, *, exact: bool = False) -> list[Thing]:
+        """The profile with that id, or else those with that name, the most written about first.
+
+        With `exact`, those whose best name it is leave out those that only have it among their others.
+        """
         if thing := self.with_id(name.strip()):
             return [thing]
         if not (words := name_words([name])):
@@ -62,22 +65,21 @@ class Headings:
             f"{query} ORDER BY documents DESC, id", [w for word in words for w in (word, word)]
         )
         found = [(_thing(*row), json.loads(names)) for names, *row in rows]
-        return (
-            [thing for thing, _ in found if name_words([thing.name]) == words]
-            or [thing for thing, names in found if any(name_words([other]) == words for other in names)]
-            or [thing for thing, _ in found]
-        )
+        best = [thing for thing, _ in found if name_words([thing.name]) == words]
+        called = [t for t, names in found if any(name_words([own]) == words for own in (t.name, *names))]
+        return (best if exact else []) or called or [thing for thing, _ in found]
 
-    def called(self, name: str) -> list[Thing]:
-        if not (things := self.matching(name)):
+    def called(self, name: str, *, exact: bool = False) -> list[Thing]:
+        if not (things := self.matching(name, exact=exact)):
             near = self.page(name[:4], None, 0, _MOST_OFFERED).items if name_words([name[:4]]) else ()
             offer = f" The nearest: {', '.join(thing.name for thing in near)}." * bool(near)
             raise ObieError(f'There is no profile "{name}".{offer}')
         return things
 
-    def one(self, name: str) -> Thing:
-        things = self.called(name)
-        if len(things) > 1:
+    def one(self, name: str, *, exact: bool = False) -> Thing:
+        """Unless it is to be `exact`, a name means the thing that has it in most documents by far."""
+        things = self.called(name, exact=exact)
+        if len(things) > 1 and (exact or things[0].documents < _BY_FAR * things[1].documents):
             options = (
                 f"{t.id}: {t.name}, {t.type or 'of no class'}, in {t.documents:,} of the documents" for t in things
             )

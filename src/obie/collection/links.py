@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from obie.collection.forms import COPY, INCIDENT, STORY, Member, code
-from obie.collection.reports import SURE, are_apart, report_likeness
+from obie.collection.reports import SURE, are_apart, concerned, report_likeness
 from obie.collection.stories import copy_likeness, story_likeness
 
 if TYPE_CHECKING:
@@ -78,4 +78,6 @@ def _are_apart(one: list[Member], other: list[Member]) -> bool:
     if not {member.document for member in one}.isdisjoint(member.document for member in other):
         return True
     ours, theirs = ([read_form(member.stored_form) for member in side[:_MOST_CHECKED]] for side in (one, other))
+    if (here := concerned(ours)) and (there := concerned(theirs)) and here.isdisjoint(there):
+        return True
     return any(are_apart(a, b) for a in ours for b in theirs)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from heapq import nsmallest
@@ -16,7 +17,7 @@ from obie.collection.stories import ordinal
 TO_GROUP, TO_BLOCK = 1, 2
 """What is `pending` for a member. One whose block is to be found is grouped after that."""
 WINDOW = 8  # Under each handle, a member is compared with so many on either side, in order of date.
-_MOST_IN_CONTEXT = 25
+_FEW, _MOST_IN_CONTEXT = 6, 25
 _SELECT = """SELECT m.number, m.kind, s.document, m.labels, m.form, m.name, m.type, m.day, m.place, m.expansion,
     m.block, m.thing, m.doubt FROM members m JOIN sources s ON s.number = m.source WHERE """
 
@@ -55,7 +56,10 @@ class Members:
                 [tokens] = self.database.execute(query, (member.number,)).fetchone()
                 self._contexts[member.number] = frozenset(tokens.split())
         each = [self._contexts[member.number] for member in sample]
-        return each[0] if len(each) == 1 else frozenset().union(*each)
+        if len(each) <= _FEW:
+            return each[0] if len(each) == 1 else frozenset().union(*each)
+        # Many documents have every word between them.
+        return frozenset(token for token, count in Counter(chain(*each)).items() if count > 1 or token[0] == "+")
 
     def near(self, member: Member) -> set[int]:
         places = self.database.execute("SELECT key, position FROM handles WHERE member = ?", (member.number,))

@@ -67,13 +67,14 @@ def _by_sort(members: Group, contexts: Contexts) -> list[Group]:
 def _join_variants(groups: list[Group], contexts: Contexts) -> list[Group]:
     """Each name joins a commoner one, so a bare "J. Reyes" cannot tie Jon Reyes to Jane Reyes."""
     kept: list[Group] = []
+    generic = _generic_endings(groups)
     index: dict[str, list[Group]] = defaultdict(list)
     for group in sorted(groups, key=lambda group: len(group[0].words[0]) < 3):
         words, is_person = group[0].words, group[0].form.sort == "person"
         handles = {*words[:-1], *(given_name_forms(words[0]) if is_person else ())} if len(words) > 1 else set()
         handles |= {words[0][0]} if is_person and len(words) > 1 and len(words[0]) < 3 else set()
         near = {id(other): other for handle in sorted(handles) for other in index[handle][:_MOST_RIVALS]}
-        options = [(other, fit) for other in near.values() if (fit := _fit(group, other))]
+        options = [(other, fit) for other in near.values() if (fit := _fit(group, other, generic))]
         sure = [other for other, fit in options if fit > 1]
         if len(sure) == 1:
             sure[0] += group
@@ -86,12 +87,23 @@ def _join_variants(groups: list[Group], contexts: Contexts) -> list[Group]:
     return kept
 
 
-def _fit(group: Group, other: Group) -> int:
+def _generic_endings(groups: list[Group]) -> set[Words]:
+    """The "National Police" is neither the Colombian nor the Peruvian, if the collection has both."""
+    before = defaultdict(set)
+    for words in (group[0].words for group in groups if group[0].form.sort != "person"):
+        for start in range(1, len(words)):
+            before[words[start:]].add(words[start - 1])
+    return {ending for ending, own in before.items() if len(own) > 1}
+
+
+def _fit(group: Group, other: Group, generic: set[Words]) -> int:
     """2 where the words suffice, 1 where the context must agree, and 0 for another name."""
     ours, theirs = group[0], other[0]
     one, two = sorted((ours.words, theirs.words), key=len)
     sorts = {ours.form.sort, theirs.form.sort}
     if one == two or _lists(group, "rivals", theirs.words) or _lists(other, "rivals", ours.words):
+        return 0
+    if one in generic and two[-len(one) :] == one:
         return 0
     if _numbers(one) != _numbers(two) or len(sorts - {""}) > 1:
         return 0

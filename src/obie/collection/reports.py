@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from obie.annotations import Filler, Place, Template, values_agree
@@ -61,12 +62,14 @@ def _fillers(template: Template, entities: Entities) -> Report:
             names.setdefault(filler.role, []).append(telling_word(entities.names[number]))
         elif words := name_words(filler.names[:1]):
             nouns.setdefault(filler.role, []).append(words[-1].removesuffix("s"))
-    roles = [entities.ontology.properties[role] for role in names if role in entities.ontology.properties]
+    roles = [
+        entities.ontology.properties[role] for role in sorted({*names, *nouns}) if role in entities.ontology.properties
+    ]
     return {
         "names": names,
         "nouns": nouns,
         "doers": [role.name for role in roles if names_a_doer(role.label)],
-        "single": [role.name for role in roles if role.functional],
+        "single": [role.name for role in roles if role.functional and role.name in names],
         "figures": sorted(str(f.value) for f in template.fillers if f.value and not isinstance(f.value, str)),
         "size": len(template.fillers),
     }
@@ -93,7 +96,7 @@ def report_likeness(one: Report, other: Report) -> float:
     score = 0.0
     for role in one["names"].keys() & other["names"].keys():
         score += -1.5 if not _shared(one, other, "names", role) else 1 if role in one["doers"] else 2
-    for role in one["nouns"].keys() & other["nouns"].keys():
+    for role in (one["nouns"].keys() & other["nouns"].keys()).difference(one["doers"]):
         score += 0.5 if _shared(one, other, "nouns", role) else -0.5
     same_places = [a for a in one["places"] for b in other["places"] if a[0] == b[0]]
     score += max((0.5 if kind in ("country", "continent") else 1 for _, kind, *_ in same_places), default=0)
@@ -104,6 +107,13 @@ def report_likeness(one: Report, other: Report) -> float:
     score += min(0.25 * max(len(set(one["words"]).intersection(other["words"])) - 2, 0), 1)
     score += ENOUGH * (bool(set(one["wording"]).intersection(other["wording"])) and (gap or 0) <= _SOON)
     return score if score >= ENOUGH else 0
+
+
+def concerned(reports: Sequence[Report]) -> set[str]:
+    """To whom it was done, by the word of most of those that name anyone. A report may list many incidents' victims."""
+    each = [{name for role, own in r["names"].items() if role not in r["doers"] for name in own} for r in reports]
+    counts = Counter(name for names in each for name in names)
+    return {name for name, count in counts.items() if 2 * count > sum(map(bool, each))} or set(counts)
 
 
 def _shared(one: Report, other: Report, key: str, role: str) -> bool:

@@ -15,7 +15,7 @@ from obie.collection.namesakes import Group
 from obie.extraction.variants import name_words
 
 _LETTERS = {NAME: "p", DESCRIPTION: "p", INCIDENT: "i", COPY: "c"}
-_MOST_NAMES = 30
+_MOST_NAMES, _USUAL = 30, 0.03
 
 
 def keep_things(database: sqlite3.Connection, groups: list[Group], disturbed: Iterable[str]) -> None:
@@ -89,7 +89,9 @@ def _names(group: Group) -> list[str]:
         )
     ]
     aliases = Counter(alias for member in group if member.kind == NAME for alias in member.form.spellings)
-    return list(dict.fromkeys([*names, *sorted(aliases, key=lambda alias: (-aliases[alias], alias))]))
+    # What one document in a hundred takes for another name is more often a slip of its coreference.
+    usual = (alias for alias, count in aliases.items() if count >= _USUAL * len(group))
+    return list(dict.fromkeys([*names, *sorted(usual, key=lambda alias: (-aliases[alias], alias))]))
 
 
 def _commonest(values: Iterable[str | None]) -> str | None:
