@@ -19,6 +19,7 @@ from obie.server.routes import (
     corrections,
     documents,
     exports,
+    finding,
     knowledge,
     ontology,
     project,
@@ -29,7 +30,7 @@ from obie.server.routes import (
 )
 
 PAGES = Path(__file__).with_name("pages")
-_ROUTES = serving, project, start, documents, ontology, teach, rules, knowledge, corrections, exports
+_ROUTES = serving, project, start, documents, ontology, teach, rules, knowledge, finding, corrections, exports
 
 
 def create_app(folder: Path, *, token: str | None = None, queue: int = DEFAULT_QUEUE) -> FastAPI:

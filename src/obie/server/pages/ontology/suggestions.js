@@ -1,10 +1,10 @@
 // What the documents speak of and the ontology lacks.
 import { html, useState } from "../lib/html.js";
 import { useJob } from "../lib/hooks.js";
-import { background, store, toast } from "../lib/store.js";
+import { act, background, store, toast } from "../lib/store.js";
 import { capital, count, label, spelledOut, title } from "../lib/words.js";
 import { Chip } from "../parts/chips.js";
-import { Empty, Field, Loaded } from "../parts/controls.js";
+import { Button, Empty, Field, Loaded } from "../parts/controls.js";
 import { Dialog, Opener } from "../parts/dialog.js";
 import { Quotation } from "../parts/facts.js";
 import { NeedsFacts } from "../parts/needs.js";
@@ -15,21 +15,26 @@ export const Suggestions = () =>
     <${NeedsFacts} purpose="see what the ontology lacks"><${List} /><//>`;
 
 function List() {
-  const found = useJob("suggestions", {}, { again: store.status.overview.ontology });
+  const [dismissed, setDismissed] = useState(0);
+  const found = useJob("suggestions", {}, { again: [store.status.overview.ontology, dismissed] });
+  const dismiss = ({ id }) => act(async () => (await background("suggestions/dismiss", { id }), setDismissed(dismissed + 1)));
   return html`<${Loaded} from=${found} waiting=${html`<${Progress} title="Looking through the documents" job=${found.progress} />`}>
     ${(all) =>
       all.length
-        ? all.map((one) => html`<${Suggestion} key=${one.id} one=${one} />`)
+        ? all.map((one) => html`<${Suggestion} key=${one.id} one=${one} onDismiss=${() => dismiss(one)} />`)
         : html`<${Empty} icon="lightbulb" title="No suggestions" text="Nothing that the ontology lacks comes up often enough. More documents may bring some." />`}
   <//>`;
 }
 
-function Suggestion({ one }) {
+function Suggestion({ one, onDismiss }) {
   const place = one.parent && (one.kind === "role" ? `of ${label(one.parent)}` : `under ${title(one.parent)}`);
   return html`<section class="section">
     <header>
       <div><h2>${capital(spelledOut(one.name))}</h2><p>${[`${capital(one.kind)} ${place ?? ""}`, `in ${count(one.documents, "document")}`].join(" · ")}</p></div>
-      <${Opener} small icon="plus" dialog=${(close) => html`<${Accepting} one=${one} onClose=${close} />`}>Add<//>
+      <div class="row">
+        <${Opener} small icon="plus" dialog=${(close) => html`<${Accepting} one=${one} onClose=${close} />`}>Add<//>
+        <${Button} small kind="ghost" onClick=${onDismiss}>Dismiss<//>
+      </div>
     </header>
     <div class="row">${one.terms.map((term) => html`<${Chip}>${term}<//>`)}</div>
     ${one.examples.slice(0, 2).map((example) => html`<${Quotation} ...${example} />`)}

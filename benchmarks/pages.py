@@ -1,0 +1,59 @@
+"""How long each page of the workbench takes to show, from the change of address until nothing on it is loading.
+
+python benchmarks/pages.py PROJECT
+
+It needs Chromium and the extra `dev`, and a project that has been extracted. It reads no document again.
+"""
+
+import shutil
+import statistics
+import subprocess
+import sys
+from urllib.parse import quote
+
+from playwright.sync_api import sync_playwright
+
+RUNS = 5
+# Settled means that no request is under way and nothing is marked as loading, in two frames running.
+SHOW = """async (address) => {
+    const start = performance.now();
+    let [calm, end] = [0, 0];
+    location.hash = address;
+    while (calm < 4) {
+        await new Promise(requestAnimationFrame);
+        calm = window.requests || document.querySelector("[aria-busy=true], main progress") ? 0 : calm + 1;
+        if (calm === 1) end = performance.now();
+    }
+    return (end - start) / 1000;
+}"""
+COUNT_REQUESTS = """{
+    const plain = fetch;
+    window.requests = 0;
+    window.fetch = (...given) => (window.requests++, plain(...given).finally(() => window.requests--));
+}"""
+
+command = [sys.executable, "-m", "obie", "serve", sys.argv[1], "--port", "0"]
+with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as playwright:
+    try:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
+            base_url=server.stdout.readline().strip(), viewport={"width": 1366, "height": 768}
+        )
+        while not page.request.get("api/project").json()["overview"]["is_indexed"]:
+            page.wait_for_timeout(1000)
+        document = page.request.get("api/documents").json()["items"][0]["id"]
+        term = page.request.get("api/seedable").json()["items"][0]["name"]
+        views = "incidents facts profiles graph timeline map trends topics search?words=said watching"
+        addresses = [
+            *("start", f"ontology?name={quote(term)}", "read", f"read?id={quote(document)}", "rules/learned"),
+            *(f"explore/{view}" for view in views.split()),
+            *(f"review/{view}" for view in ("facts", "merges", "changes", "history", "export")),
+        ]
+        page.add_init_script(COUNT_REQUESTS)
+        page.goto("#/rules")
+        page.wait_for_selector("main")
+        print(f"{'Page':40} First  Median of {RUNS} more")
+        for address in addresses:
+            first, *later = (page.evaluate(SHOW, to) for _ in range(RUNS + 1) for to in (f"#/{address}", "#/rules"))
+            print(f"{address:40} {first:5.2f}  {statistics.median(later[1::2]):.2f}")
+    finally:
+        server.terminate()
