@@ -11,12 +11,15 @@ from obie.collection.facts import Facts
 from obie.collection.values import Thing
 from obie.faults import ObieError
 from obie.finding.values import Paths, Step
+from obie.language.dictionary import is_everyday_word
+from obie.ontology.vocabularies import NAMED_KINDS
 
 LONGEST = 6
 _MOST_FACTS = 1500  # of one profile, the latest
 _MOST_READ = 30_000  # of all profiles together
 _EVIDENCE = 3
-_TIES = """SELECT s.number, s.confidence, other.thing, t.documents, t.kind = 'name' FROM (
+_TIES = """SELECT s.number, s.confidence, other.thing, t.documents, iif(t.kind = 'name', t.name, NULL), t.type
+    FROM (
         SELECT p.statement FROM members m CROSS JOIN parts p ON p.member = m.number
         WHERE m.thing = ?1 AND p.kind IN ('relation', 'incident', 'event') AND p.role != 'source'
         ORDER BY m.day DESC LIMIT ?2) own
@@ -58,6 +61,12 @@ class _Search:
             frontiers[side] = list(new)
         return nsmallest(self._limit, found, key=self._cost)
 
+    def _is_one_thing(self, name: str, type_: str | None) -> bool:
+        """ "The rebels" of two stories need not be the same, nor their "CAR BOMB"."""
+        ontology = self._facts.ontology
+        is_named = type_ and type_ in ontology.classes and not ontology.kinds(type_).isdisjoint(NAMED_KINDS)
+        return bool(is_named) or not (name.isupper() and all(map(is_everyday_word, name.lower().split())))
+
     def _cost(self, chain: _Chain) -> tuple[int, float, _Chain]:
         """That two people were both in a country says less than that both knew a third."""
         return len(chain), sum(self._busyness[id_] for id_ in chain), chain
@@ -71,8 +80,8 @@ class _Search:
         self._read += len(rows) + 1
         self.is_exhaustive &= statements < _MOST_FACTS * 0.9  # One that has a thing in two roles was counted twice.
         others = set()
-        for number, confidence, other, documents, is_named in rows:
-            if is_named or other in self._ends:  # "The rebels" of two stories need not be the same.
+        for number, confidence, other, documents, name, type_ in rows:
+            if other in self._ends or (name and self._is_one_thing(name, type_)):
                 self.ties[frozenset((id_, other))][number] = confidence
                 self._busyness.setdefault(other, math.log(documents))
                 others.add(other)

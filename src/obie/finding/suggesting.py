@@ -22,7 +22,7 @@ PUBLIC_CLASSES = {"person": "Person", "organisation": "Organization", "place": "
 _MOST_TERMS = {NOUN: 350, VERB: 200}
 _MOST_SUGGESTED = {NOUN: 20, VERB: 10}
 _FEWEST_TERMS, _SEEDS, _EXAMPLES = 3, 10, 4
-_LEAST_SHARE = 0.04  # of an event's occurrences, for a role
+_LEAST_SHARE = 0.02  # of an event's occurrences, for a role
 _ROLE_NAMES = {SUBJECT: "agent", OBJECT: "affected", "date": "date", "money": "amount", "place": "place"}
 _USUAL_PREPOSITIONS = {"date": ("on", "in", "at"), "place": ("in", "at", "near", "outside", "inside")}
 

@@ -6,25 +6,24 @@ from collections.abc import Iterable, Iterator
 from heapq import nlargest
 
 from obie.collection.facts import Facts
-from obie.collection.incidents import list_incidents
-from obie.collection.values import Filter
 from obie.extraction.variants import acronym_of, name_words
 from obie.faults import ObieError
 from obie.finding.asking.candidates import Candidate
 from obie.finding.asking.clauses import read_sentence
+from obie.finding.asking.counting import count_incidents
 from obie.finding.asking.passages import Passage, Search
-from obie.finding.asking.questions import HOW_MANY, Question, read_question
+from obie.finding.asking.questions import Question, read_question
 from obie.finding.asking.roles import Roles
 from obie.finding.asking.sorts import Sorts, classes_called
 from obie.finding.values import EVENTS, FACTS, PASSAGES, Answer, Quotation, Reply
 from obie.store.analyses import Analyses
 
 MOST_WORDS = 60
-_LEAST_FIT = 0.3
+_LEAST_FIT = 0.35
 _RUNNER_UP = 0.6  # of the best answer's score
 _SENTENCES, _PASSAGES, _EVIDENCE = 30, 10, 5
 _TRUST = {FACTS: 1.15, EVENTS: 1.1, PASSAGES: 1}
-_CORROBORATION = (1, 0.12, 0.07, 0.04, 0.02)  # what the best evidence of each further source adds
+_CORROBORATION = (1, 0.12, 0.07, 0.04, 0.02, 0.01, 0.005)  # what the best evidence of each further source adds
 _REMARKS = {
     FACTS: "From the facts.",
     EVENTS: "No fact of the ontology gives this. It is from a general event.",
@@ -40,11 +39,10 @@ def answer(text: str, facts: Facts, analyses: Analyses, limit: int) -> Reply:
     question = read_question(text)
     if not question.terms:
         return Reply(text, question.kind, (), "I do not know: the question does not say what it is about.")
-    if counted := _count_incidents(question, facts):
-        remark = "From the facts: the incidents that are on record, each counted once."
-        return Reply(text, question.kind, (counted,), remark)
+    if counted := count_incidents(question, facts):
+        return Reply(text, question.kind, (counted[0],), counted[1])
     search = Search(question, facts, analyses)
-    if unknown := search.unknown_names():
+    if unknown := search.unheard_of():
         return Reply(text, question.kind, (), f"I do not know: no document speaks of {' or '.join(unknown)}.")
     scored = ((p.coverage([n]) * p.timeliness(n), p, n) for p in search.passages() for n in sorted(p.sentences()))
     sentences = [(p, n) for _, p, n in nlargest(_SENTENCES, scored, key=lambda item: item[0])]
@@ -61,7 +59,7 @@ def _candidates(question: Question, sentences: list[tuple[Passage, int]], facts:
     for passage in list(dict.fromkeys(passage for passage, _ in sentences))[:_PASSAGES]:
         yield from roles.candidates(passage)
         sorts = Sorts(passage, question, facts.ontology, classes)
-        for sentence in (sentence for own, sentence in sentences if own is passage):
+        for sentence in (sentence for own, sentence in sentences if own is passage and not question.wants_event):
             yield from read_sentence(passage, sentence, question, sorts)
 
 
@@ -108,24 +106,3 @@ def _quoted(passage: Passage, sentence: int) -> Quotation:
     tokens, analysis = range(*passage.parse.sentences[sentence]), passage.analysis
     marks = {analysis.span((t, t + 1)) for own in passage.matches.values() for t in own if t in tokens}
     return Quotation(analysis.document.id, passage.day or None, analysis.sentence(tokens[0]), tuple(sorted(marks)))
-
-
-def _count_incidents(question: Question, facts: Facts) -> Answer | None:
-    """ "How many bombings were there in Lima in 2024?" is in no sentence."""
-    ontology, focus = facts.ontology, question.focus
-    if question.kind != HOW_MANY or not focus or (question.predicate and "report" not in question.predicate.senses):
-        return None
-    events = [name for name in classes_called(focus, ontology) if ontology.is_event(name)]
-    # A bomb is no bombing.
-    types = [name for name in events if focus.word.removesuffix("s")[:-1] in ontology.classes[name].label.lower()]
-    if not types or (classes_called(focus, ontology) - set(events) and not focus.word.endswith(("ings", "ing"))):
-        return None
-    where = Filter(type=min(types, key=ontology.depth), since=question.date, until=question.date, realis="actual")
-    words = [f'"{name}"' for name in question.names]
-    words += [term.word for term in question.terms if term.name is None and term not in (focus, question.predicate)]
-    page = list_incidents(" ".join(words), where, facts, 0, _EVIDENCE)
-    if not page.total:
-        return None
-    reports = (incident.reports[0] for incident in page)
-    evidence = tuple(Quotation(f.document, f.document_date, f.sentence, (f.span,), f.id) for f in reports)
-    return Answer(str(page.total), FACTS, 1, evidence, len(evidence), None, {"number": page.total})

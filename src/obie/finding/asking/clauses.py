@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from obie.annotations import Span
 from obie.finding.asking.candidates import Candidate
 from obie.finding.asking.passages import Passage
 from obie.finding.asking.questions import HOW_MANY, WHEN, WHERE, Question, Term
 from obie.finding.asking.sorts import Phrase, Sorts
 from obie.finding.values import PASSAGES, Quotation
-from obie.language.clauses import IDENTITY, MODIFIER, OBJECT, POSSESSOR, SUBJECT, Link
+from obie.language.clauses import IDENTITY, MODIFIER, OBJECT, POSSESSOR, SUBJECT, Link, dependents
 from obie.language.parse import Parse
 from obie.language.phrases import appositives, conjuncts, equivalents, phrase_of
 from obie.language.realis import stance_of
@@ -24,13 +25,31 @@ def read_sentence(passage: Passage, sentence: int, question: Question, sorts: So
     tokens = range(*passage.parse.sentences[sentence])
     base = passage.coverage([sentence]) * passage.timeliness(sentence)
     anchors = _anchors(passage, tokens, question)
-    for phrase in sorts.phrases(sentence):
+    phrases = sorts.phrases(sentence)
+    if question.kind == WHEN and not phrases:
+        yield from _undated(passage, sentence, base * max(anchors.values(), default=0), sorts)
+    for phrase in phrases:
         fits = [fit * _linkage(passage, anchor, phrase, question) for anchor, fit in anchors.items()]
         span, document = passage.analysis.span(phrase.tokens), passage.analysis.document
         quotation = Quotation(document.id, passage.day or None, passage.analysis.sentence(tokens[0]), (span,))
         text = phrase.text or " ".join(span.text.split())
         fit = base * phrase.fit * max(fits, default=0)
         yield Candidate(text, PASSAGES, fit, quotation, passage.source, phrase.profile, phrase.value)
+
+
+def _undated(passage: Passage, sentence: int, fit: float, sorts: Sorts) -> Iterator[Candidate]:
+    """A sentence with no date goes on from the one before. Failing that, the document's date is a bound."""
+    analysis, parse = passage.analysis, passage.parse
+    first, last = (analysis.sentence(parse.sentences[n][0]) for n in (max(sentence - 1, 0), sentence))
+    both = Span(first.start, last.end, analysis.text[first.start : last.end])
+    for phrase in sorts.phrases(sentence - 1) if sentence else ():
+        quotation = Quotation(analysis.document.id, passage.day or None, both, (analysis.span(phrase.tokens),))
+        yield Candidate(
+            str(phrase.text), PASSAGES, 0.62 * fit * phrase.fit, quotation, passage.source, None, phrase.value
+        )
+    if passage.day:
+        quotation = Quotation(analysis.document.id, passage.day, last, ())
+        yield Candidate(f"{passage.day} or earlier", PASSAGES, 0.5 * fit, quotation, passage.source, None, passage.day)
 
 
 def _anchors(passage: Passage, tokens: range, question: Question) -> dict[int, float]:
@@ -78,6 +97,7 @@ def _is_name(terms: list[Term]) -> bool:
 
 def _extent(parse: Parse, head: int) -> set[int]:
     heads = [h for own in equivalents(parse, head) for h in (own, *appositives(parse, own))]
+    heads += [owner for own in heads for owner in dependents(parse, own, "poss")]
     return {t for own in heads for t in range(*phrase_of(parse, own))}
 
 
@@ -102,10 +122,13 @@ def _linkage(passage: Passage, anchor: int, phrase: Phrase, question: Question) 
         return 0.25 if is_exact and question.kind != HOW_MANY else 0.8  # Whom it killed, died.
     if relations & {POSSESSOR, MODIFIER} or (wanted == OBJECT and relations & {"on", "against", "at"}):
         return 0.8
+    within = {link.relation for link in (clause.links if clause else ()) if phrase.head in _extent(parse, link.token)}
+    if wanted in within or _OPPOSITE.get(wanted) in within:  # "[Acme]'s offices", "[Acme] chief Ann Lee"
+        return 0.75 if wanted in within else 0.3
     is_filled = clause and any(
         link.relation == wanted and parse.pos[link.token] != "PRON" and not link.loose for link in clause.links
     )
-    return (0.55 if is_filled else 0.8) * _STEP ** max(steps - 1, 0)
+    return (0.5 if is_filled else 0.75) * _STEP ** max(steps - 1, 0)
 
 
 def _leads_to(parse: Parse, link: Link, head: int) -> bool:

@@ -14,7 +14,7 @@ from obie.collection.facts import Facts
 from obie.collection.forms import day_of
 from obie.collection.values import Fact, Filter
 from obie.documents.datelines import find_dateline
-from obie.finding.asking.questions import Question, Term
+from obie.finding.asking.questions import HOW_MANY, Question, Term
 from obie.finding.asking.words import plain, senses, spellings_of, words_of
 from obie.finding.periods import first_day
 from obie.language.analysis import Analysis
@@ -27,7 +27,7 @@ KIN = 0.7
 _MOST_POSTINGS, _MOST_DOCUMENTS, _MOST_TOKENS, _MOST_FACTS = 20_000, 30, 25_000, 400
 _NEARBY, _ELSEWHERE, _SHORT_NAME = 0.7, 0.5, 0.95
 _NEWS = timedelta(days=7)  # A document of so much later may still report what happened then.
-_PEOPLE = frozenset({"people", "person"})
+PEOPLE = frozenset({"people", "person", "individual", "victim", "casualty"})
 
 
 class Passage:
@@ -87,7 +87,8 @@ class Passage:
         for term in (term for term in strengths if term.name in named):  # "Voss" is "Mara Voss", here or in full.
             strengths[term] = max(strengths[term], _SHORT_NAME if self.matches[term] else _ELSEWHERE)
         weights = self._search.weights
-        return sum(weights[term] * strength for term, strength in strengths.items()) / sum(weights.values())
+        share = sum(weights[term] * strength for term, strength in strengths.items()) / sum(weights.values())
+        return float(share**1.3)
 
     def timeliness(self, sentence: int, date: str | None = None) -> float:
         """Whether the sentence can be about the time that the question gives."""
@@ -117,10 +118,13 @@ class Search:
         [self._size] = facts.database.execute("SELECT count(*) FROM sources").fetchone()
         self.weights = {term: self._weight(term) for term in question.terms}
 
-    def unknown_names(self) -> list[str]:
-        """Those of which no document has enough."""
+    def unheard_of(self) -> list[str]:
+        """The names of which no document has enough, and anything to be counted that none has."""
         numbers = dict.fromkeys(term.name for term in self.question.terms if term.name is not None)
-        return [name for name, n in zip(self.question.names, numbers, strict=True) if not self._having_name(n)]
+        names = [name for name, n in zip(self.question.names, numbers, strict=True) if not self._having_name(n)]
+        focus = self.question.focus if self.question.kind == HOW_MANY else None
+        is_unheard = focus and focus in self._having and not self._having[focus] and not focus.senses & PEOPLE
+        return [*names, focus.word] if focus and is_unheard else names
 
     def matched(self, word: str) -> list[tuple[Term, float]]:
         if word not in self._matched:
@@ -179,7 +183,7 @@ class Search:
         rarity = math.log(1 + (self._size + 1) / (len(self._having[term]) + 1))
         if term.name is None and not self._having[term]:
             rarity = min(rarity, 3)
-        if term is self.question.focus and (self.question.kind != "how many" or term.senses & _PEOPLE):
+        if term is self.question.focus and (self.question.kind != HOW_MANY or term.senses & PEOPLE):
             return 0.25 * rarity
         return rarity if term.name is not None else 0.5 + 0.7 * rarity
 

@@ -6,7 +6,6 @@ The parser was trained on statements, so only its tags are used here.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from obie.collection.forms import day_of
@@ -54,6 +53,7 @@ class Question:
     date: str | None = None  # a year, month or day
     is_amount: bool = False  # "How much", "How old"
     is_negated: bool = False
+    wants_event: bool = False  # "What happened to …"
 
 
 def read_question(text: str) -> Question:
@@ -115,6 +115,9 @@ class _Reader:
             self._read_copula(question, at + (words[at] in _BE))
             return
         last = self._read_verb(question, verb)
+        question.wants_event = (
+            words[asked] == "what" and verb == asked + 1 and words[verb].startswith(("happen", "occur"))
+        )
         stated = [self._terms[t] for t in self._phrase(subject, verb) if t in self._terms]
         following = [self._terms[t] for t in self._phrase(last + 1, self._end) if t in self._terms]
         if stated:
@@ -201,7 +204,7 @@ class _Reader:
     def _read_copula(self, question: Question, at: int) -> None:
         """ "Who is Ann Lee?", "Who is the editor of the Post?", "Where is the depot?"."""
         phrase = [self._terms[t] for t in self._phrase(at, self._end) if t in self._terms]
-        if self._words[at] in PREPOSITIONS or question.kind == HOW_MANY:
+        if self._words[at] in PREPOSITIONS or (question.kind == HOW_MANY and not question.is_amount):
             return
         if phrase and phrase[-1].name is None and question.kind in (WHO, WHAT):
             question.predicate, question.wanted = phrase[-1], IDENTITY
@@ -236,7 +239,3 @@ def _follows_joint(words: list[str], token: int) -> bool:
 def _term(*spellings: str) -> Term:
     own = frozenset(sense for word in spellings for sense in senses(word))
     return Term(plain(spellings[0]), own, kin_of(own))
-
-
-def all_senses(terms: Iterable[Term]) -> frozenset[str]:
-    return frozenset(sense for term in terms for sense in term.senses)

@@ -38,11 +38,12 @@ class Roles:
         """Whether it is the sort of thing that the question says happened."""
         question = self._question
         stance = float(fact.realis == "negated") if question.is_negated else _STANCES.get(fact.realis, 0)
-        if IDENTITY in question.given:
+        if question.wants_event and not question.predicate:
+            return stance * {"incident": 1, "event": 0.85}.get(fact.kind, 0)
+        if IDENTITY in question.given and question.kind in (WHO, WHAT, WHERE):
             general = self._ontology.general_relations
             telling = ("locatedIn", "livesIn") if question.kind == WHERE else ("position", "descriptor")
-            wanted = [general.get(name) for name in (telling if question.kind != HOW_MANY else ())]
-            return stance * (fact.type in wanted)
+            return stance * (fact.type in map(general.get, telling))
         if question.predicate and (strength := self._tells(fact, question.predicate, passage)):
             return stance * strength
         # "What was the target of the attack?" and "How old is she?" name a role or an attribute.
@@ -73,17 +74,16 @@ class Roles:
         fit *= passage.coverage(sentences, filter(None, said)) * (0.8 + 0.2 * fact.confidence)
         fit *= passage.timeliness(min(sentences), fact.date) if sentences else 0
         for relation, terms in question.given.items():
-            sides = [
-                self._side(fact, part) for part, own in having.items() if own.intersection(terms[-1:] + _named(terms))
-            ]
-            is_reversed = sides and all(side and side != relation for side in sides) and relation != IDENTITY
-            is_symmetric = (term := self._ontology.properties.get(fact.type)) and term.symmetric
-            fit *= 0.4 if not sides else 0.6 if is_reversed and not is_symmetric else 1
+            fit *= self._agreement(fact, relation, [p for p in fact.parts if having[p] & {terms[-1], *_named(terms)}])
         basis = EVENTS if fact.action else FACTS
 
         def quoted(sentence: Span, mark: Span) -> Quotation:
             return Quotation(fact.document, fact.document_date, sentence, (mark,), fact.id)
 
+        if question.wants_event:
+            fit *= 1 if any(having.values()) else 0.6
+            yield Candidate(fact.text, basis, fit, quoted(fact.sentence, fact.span), passage.source, fact.incident)
+            return
         if question.kind == WHEN and fact.date and not any(isinstance(part.value, str) for part in fact.parts):
             fit *= 1 if len(fact.date) == 10 else 0.75
             yield Candidate(fact.date, basis, fit, quoted(fact.sentence, fact.span), passage.source, None, fact.date)
@@ -93,6 +93,17 @@ class Roles:
                 text = date_text(str(part.value), with_time=False) if is_date else part.name
                 evidence = quoted(part.sentence, part.span)
                 yield Candidate(text, basis, fit * own, evidence, passage.source, part.profile, part.value)
+
+    def _agreement(self, fact: Fact, relation: str, parts: list[Part]) -> float:
+        """Whether the parts that the question names have the place that it gives them."""
+        sides = {self._side(fact, part) for part in parts}
+        if not parts:
+            return 0.35
+        if relation == IDENTITY or relation in sides:
+            return 1
+        if None not in sides:
+            return 0.6 if self._question.kind in (WHEN, WHERE) else 0.3  # Whoever was killed, died.
+        return 0.55 if fact.action and any(self._side(fact, part) == relation for part in fact.parts) else 1
 
     def _is_given(self, part: Part, terms: set[Term]) -> bool:
         terms = terms - {self._question.focus}
@@ -112,6 +123,8 @@ class Roles:
         is_named = max(self._naming(role, own) for own in (question.focus, question.predicate)) * (
             part.role != "subject"
         )
+        if fact.kind == "relation" and part.role == "subject" and question.kind == WHERE:
+            return 0
         if question.kind == WHEN:
             return is_date * (1 if len(str(part.value)) >= 10 else 0.75)
         if question.kind == WHERE:
@@ -120,7 +133,7 @@ class Roles:
             is_counted = question.focus and _terms_among([question.focus], words_of(part.name))
             is_wanted = is_named or is_counted or question.is_amount
             return (is_number or part.name.isdigit()) * (1 if is_wanted else 0.5)
-        if is_date or part.role == "source":
+        if is_date or part.role == "source" or (term and "date" in (term.datatype or "")):
             return 0
         if IDENTITY in question.given:
             return float(part.role == "object")
@@ -131,14 +144,21 @@ class Roles:
             sort = 1 if any(ontology.is_a(name, *self._classes) for name in ranges) or is_named else 0.4
         else:
             is_sort = not question.focus or is_named or _terms_among([question.focus], words_of(part.name))
-            sort = (0.6 if "person" in kinds else 1) if is_sort else 0.8 if "organisation" in kinds else 0.5
+            sort = (0.6 if "person" in kinds else 1) if is_sort else 0.8 if "organisation" in kinds else 0.6
+        if (
+            question.focus
+            and words_of(part.name)[-1:] == words_of(part.name)
+            and _terms_among([question.focus], [part.name])
+        ):
+            sort *= 0.5  # "Which hotel?" "Hotel."
         if fact.kind == "attribute" and part.role == "subject" and question.wanted == IDENTITY:
             return sort
         if is_named == 1 and (fact.kind != "relation" or question.wanted != SUBJECT):
             return sort
         side = self._side(fact, part)
-        if fact.kind == "relation":  # Its name does not say which way round it is: "employer" and "works for".
-            return 0.9 * sort
+        if fact.kind == "relation" and not side:
+            is_reversed = question.wanted == IDENTITY and part.role == "subject" and not (term and term.symmetric)
+            return sort * (0.3 if is_reversed else 0.9)  # Ann's parent has Ann as a child.
         if question.wanted in (side, *_PREPOSITIONS.get(part.role, ())):
             return sort
         return sort * (0.2 if side else 0.8 if question.kind == WHAT and not is_actor and "place" not in kinds else 0.5)
@@ -146,13 +166,21 @@ class Roles:
     def _side(self, fact: Fact, part: Part) -> str | None:
         """Whether a role does or is done to, as far as its name tells: a "buyer" does, and a "payee" is done to."""
         if fact.kind in ("relation", "attribute"):
-            return None
+            return self._end_side(fact.type, part.role) if fact.kind == "relation" else None
         words = self._wording(part.role)[0]
         if not _DONE_TO.isdisjoint(words) or any(word.endswith(("ee", "ed")) for word in words):
             return OBJECT
         return (
             SUBJECT if any(word.endswith(("er", "or", "ant", "agent")) and word != "number" for word in words) else None
         )
+
+    def _end_side(self, relation: str, end: str) -> str | None:
+        """Of "owns" the subject does, and of "ownedBy" and "owner" the object. Other names do not tell."""
+        term = self._ontology.properties.get(relation)
+        words = words_of(term.label) if term and not term.symmetric else [""]
+        if words[-1] == "by" or (len(words) == 1 and words[0].endswith(("er", "or")) and len(senses(words[0])) > 1):
+            return OBJECT if end == SUBJECT else SUBJECT
+        return end if len(words) == 1 and words[0].endswith(("s", "ed")) else None
 
     def _terms_in(self, part: Part) -> set[Term]:
         return _terms_among(self._question.terms, words_of(f"{part.name} {part.span.text}"))

@@ -10,7 +10,7 @@ from obie.annotations import Value
 from obie.collection.values import Fact
 from obie.extraction.general.roles import POSITIONS
 from obie.finding.asking.candidates import date_text
-from obie.finding.asking.passages import Passage
+from obie.finding.asking.passages import PEOPLE, Passage
 from obie.finding.asking.questions import HOW_MANY, WHEN, WHERE, WHO, Question, Term
 from obie.finding.asking.words import senses, words_of
 from obie.language.amounts import Amount, find_amounts
@@ -26,7 +26,6 @@ _NO_THINGS = ("DATE", "TIME", "PERCENT", "ORDINAL")
 _BODIES = frozenset(
     {"agency", "company", "firm", "group", "newspaper", "organisation", "organization", "party", "team"}
 )
-_PEOPLE = frozenset({"people", "person", "individual", "victim", "casualty"})
 _SUMS = frozenset({"amount", "cost", "fine", "money", "pay", "price", "ransom", "spend", "sum", "worth"})
 _COUNTED = {"count": 1, "measure": 0.3, "money": 0.1, "percentage": 0.1}
 
@@ -107,8 +106,8 @@ class Sorts:
             elif any(t in counted for t in range(amount.tokens[0], max(noun + 1, amount.tokens[1]))):
                 fit = 1
             else:
-                is_person = focus and focus.senses & _PEOPLE
-                fit = _COUNTED[amount.kind] * (0.85 if is_person else 0.6 if parse.pos[noun] == "NUM" else 0.5)
+                is_person = focus and focus.senses & PEOPLE
+                fit = _COUNTED[amount.kind] * (0.85 if is_person else 0.6 if parse.pos[noun] == "NUM" else 0.38)
             yield Phrase(head, amount.tokens, fit, None, amount.value)
 
     def _phrase(self, head: int) -> Phrase | None:
@@ -125,17 +124,25 @@ class Sorts:
         if self._asked.issuperset(words) or is_named:
             return None
         is_given = head in self._asked or any(t in self._asked for t in appositives(parse, head))
+        is_given |= any(t in self._asked and parse.words[t][0].isupper() for t in range(tokens[0], head))
         fit = self._place_fit(head, mention) if question.kind == WHERE else self._thing_fit(head, tokens, mention)
         fit *= 0.5 if is_given and question.wanted != IDENTITY else 1
         part = mention.parts[0] if mention and parse.pos[head] == "PROPN" else None
         return Phrase(head, tokens, fit, part and part.profile and part.name, None, part and part.profile)
 
     def _is_title(self, token: int) -> bool:
-        return self._parse.lemmas[token] in POSITIONS
+        """Whether it is the last word of one: "justice [minister] Ann Lee"."""
+        return self._parse.lemmas[token] in POSITIONS and POSITIONS.isdisjoint(
+            self._parse.lemmas[token + 1 : token + 2]
+        )
 
     def _extent(self, head: int) -> Tokens:
         """A whole name, or a noun with its modifiers and any "of" after it."""
         parse = self._parse
+        if self._is_title(head) and parse.deps[head] in ("compound", "nmod"):
+            opening = parse.sentences[parse.sentence_of(head)][0]
+            breaks = (t for t in range(head - 1, opening - 1, -1) if parse.pos[t] not in (*NOUNS, "ADJ"))
+            return max(next(breaks, opening - 1) + 1, head - 4), head + 1
         if (run := parse.name_runs.get(head)) and parse.pos[head] == "PROPN" and parse.name_labels[head] != "NORP":
             return run[0] + (parse.lowers[run[0]] == "the" and run[0] < head), run[1]
         first, stop = phrase_of(parse, head)
@@ -155,7 +162,8 @@ class Sorts:
         is_moving = predicate and predicate.senses & _MOVING
         if preposition in (("to", "for", "into") if is_moving else PLACING):
             return 1 if is_place else 0.75 if parse.pos[head] == "PROPN" else 0.5 if preposition != "on" else 0.35
-        return (0.8 if preposition in ("of", "from") else 0.5) * is_place
+        owner = parse.heads[parse.heads[first]]  # "in the town of Flores" places it, and "Ann Lee of Leeds" does not.
+        return (0.8 if preposition == "of" and parse.pos[owner] == "NOUN" else 0.5) * is_place
 
     def _thing_fit(self, head: int, tokens: Tokens, mention: Fact | None) -> float:
         parse, question, kinds = self._parse, self._question, self._kinds(mention)
@@ -176,5 +184,7 @@ class Sorts:
         if any(t in named for t in (*range(*tokens), *appositives(parse, head), parse.heads[head])):
             return 0.3 if tokens[1] - tokens[0] == 1 and head in named else 1 if is_proper else 0.7
         if focus.senses & _BODIES:
-            return 1 if label == "ORG" or "organisation" in kinds else 0.6 if is_proper and label != "GPE" else 0.3
-        return 0.4 if self._classes or self._wants_money else 0.55
+            return (
+                1 if label == "ORG" or "organisation" in kinds else 0.6 if is_proper and label not in _PLACES else 0.3
+            )
+        return 0.4 if self._classes or self._wants_money else 0.7 if is_proper else 0.55
