@@ -50,6 +50,7 @@ from obie.textfiles import read_bytes, replacing
 if TYPE_CHECKING:
     from obie.collection.corrections import Corrections
     from obie.collection.exchange import Merged
+    from obie.finding.explorer import Explorer
     from obie.learning.evaluation import Evaluation
     from obie.llm.teacher import Consultation
     from obie.workshop.workshop import Workshop
@@ -375,6 +376,15 @@ class Project:
         """The profiles, incidents and facts. Without `update`, no document is read: they are as last extracted."""
         self._catch_up() if update else self._index()
         return Knowledge(self._database, self.ontology)
+
+    def explore(self, *, update: bool = True) -> Explorer:
+        """Questions, watch lists, topics, paths, trends and discovery. `update` is as for `knowledge`."""
+        from obie.finding.discovery import Workshop
+        from obie.finding.explorer import Explorer
+
+        self._catch_up() if update else self._index()
+        workshop = Workshop(self.edit.add, self.seed, self._files.rules)
+        return Explorer(self._database, self.ontology, self._domains.analyses, self._progress, workshop)
 
     @property
     def correct(self) -> Corrections:

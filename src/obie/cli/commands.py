@@ -7,6 +7,7 @@ from typer import Argument, BadParameter, Exit, Option, Typer
 
 from obie.cli.arguments import AsJson, ProjectFolder
 from obie.cli.corrections import correct, log
+from obie.cli.exploring import ask, discover, paths, theme, topics, trends, watchlist
 from obie.cli.exporting import Renames, export, renamed, sparql
 from obie.cli.extracting import extract, pack
 from obie.cli.knowledge import diff, facts, incidents, profile, profiles, search
@@ -20,6 +21,9 @@ app, rules, models = (Typer(**_PLAIN) for _ in range(3))  # type: ignore[arg-typ
 app.add_typer(ontology, name="ontology", help="Show, check, edit or export an ontology.")
 app.add_typer(correct, name="correct", help="Accept, reject or edit facts; merge or split profiles; undo.")
 app.add_typer(log, name="log", help="Show who said what, or exchange that with colleagues.")
+app.add_typer(watchlist, name="watchlist", help="Be told of new facts about chosen entities or kinds of event.")
+app.add_typer(theme, name="theme", help="Define themes to follow over time.")
+app.add_typer(discover, name="discover", help="Find classes, events and roles that the ontology lacks.")
 app.add_typer(llm, name="llm", help="Have an LLM answer the questions, or take its answers back.")
 app.add_typer(rules, name="rules", help="Check a project's rules.")
 app.add_typer(models, name="models", help="Fetch the pretrained models.")
@@ -125,7 +129,7 @@ def remove(
 
 for command in (settings, seed, teach, train, learned, extract, pack, export, sparql, serve):
     app.command()(command)
-for lookup in (profiles, profile, incidents, search, facts, diff):
+for lookup in (profiles, profile, incidents, search, facts, diff, ask, topics, paths, trends):
     app.command()(lookup)
 
 

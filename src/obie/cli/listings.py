@@ -33,33 +33,33 @@ def show(page: Page[T], lines: Callable[[T], Lines], noun: str, skipped: int, *,
     if as_json:
         print_json(page)
         return
-    _print(line for item in page for line in lines(item))
+    print_lines(line for item in page for line in lines(item))
     total = "Over " * page.is_capped + count(page.total, noun, "entries" * (noun == "entry"))
     more = f"; {len(page):,} shown. --skip {skipped + len(page)} gives the next" * (skipped + len(page) < page.total)
     out.print(f"{total}{more}.", style="dim")
 
 
 def thing(own: Thing) -> Lines:
-    yield _row(own.id, own.name, own.type, count(own.documents, "document"))
+    yield row(own.id, own.name, own.type, count(own.documents, "document"))
 
 
 def hit(own: Hit) -> Lines:
-    yield _row(own.document, own.title, own.date)
-    yield _indented(quoted(own.passage, own.marks))
-    yield from (_indented(Text(printable(f"{f.type}: {f.text}"), "cyan")) for f in own.facts[:2] if f.kind != "mention")
+    yield row(own.document, own.title, own.date)
+    yield indented(quoted(own.passage, own.marks))
+    yield from (indented(Text(printable(f"{f.type}: {f.text}"), "cyan")) for f in own.facts[:2] if f.kind != "mention")
 
 
 def fact(own: Fact) -> Lines:
     notes = own.kind, own.type, own.date, f"{own.confidence:.2f}", "entailed" * own.entailed
-    yield _row(own.id, own.text, *notes)
+    yield row(own.id, own.text, *notes)
     if own.kind in ("event", "incident") and own.parts:
         parts = (f"{number} {part.role}: {part.span.text}" for number, part in enumerate(own.parts))
-        yield _indented(Text(printable("; ".join(parts)), "cyan"))
+        yield indented(Text(printable("; ".join(parts)), "cyan"))
     yield _evidence(own, own.sentence, [own.span, *(part.span for part in own.parts)])
 
 
 def incident(own: Incident) -> Lines:
-    yield _row(own.id, own.summary, own.type, own.date, _sources(own.sources, len(own.reports)))
+    yield row(own.id, own.summary, own.type, own.date, _sources(own.sources, len(own.reports)))
 
 
 def difference(own: Difference) -> Lines:
@@ -71,27 +71,27 @@ def difference(own: Difference) -> Lines:
 
 
 def doubt(own: Doubt) -> Lines:
-    yield _row(
+    yield row(
         own.id, f"{'Merged' if own.is_merged else 'Kept apart'}: {own.first.text} / {own.second.text}", own.reason
     )
     yield from (_evidence(side, side.sentence, [side.span]) for side in (own.first, own.second))
 
 
 def entry(own: Entry) -> Lines:
-    yield _row(str(own.number), own.text, own.author, own.time[:16].replace("T", " "), "undone" * own.is_undone)
+    yield row(str(own.number), own.text, own.author, own.time[:16].replace("T", " "), "undone" * own.is_undone)
 
 
 def disagreement(own: Disagreement) -> Lines:
     yield Text(printable(own.about), "bold")
-    yield from (_indented(line) for said in own.entries for line in entry(said))
+    yield from (indented(line) for said in own.entries for line in entry(said))
 
 
 def show_whole(own: Profile | Incident, most: int) -> None:
-    _print(_profile(own, most) if isinstance(own, Profile) else _whole_incident(own, most))
+    print_lines(_profile(own, most) if isinstance(own, Profile) else _whole_incident(own, most))
 
 
 def _profile(own: Profile, most: int) -> Lines:
-    yield _row(own.id, own.name, own.type, count(own.documents, "document"), own.link)
+    yield row(own.id, own.name, own.type, count(own.documents, "document"), own.link)
     if own.names:
         yield Text(f"Also: {printable('; '.join(own.names[:most]))}")
     undated = [line for line in own.events if not line.date]
@@ -107,7 +107,7 @@ def _whole_incident(own: Incident, most: int) -> Lines:
     yield from incident(own)
     yield from _section("Slots", own.slots, "", max(most, len(own.slots)), len(own.slots))
     yield Text("\nReports", "bold")
-    yield from (_indented(line) for report in own.reports[:most] for line in fact(report))
+    yield from (indented(line) for report in own.reports[:most] for line in fact(report))
 
 
 def _section(heading: str, lines: Sequence[Line], id_: str, most: int, total: int) -> Lines:
@@ -120,10 +120,10 @@ def _section(heading: str, lines: Sequence[Line], id_: str, most: int, total: in
         text = f"{line.text} → this" if line.role == "object" else line.text
         notes = [] if is_told else [line.realis * (line.realis != "actual"), line.date]
         notes += ["CONFLICTS" * line.conflicting, "SUPERSEDED" * line.superseded]
-        yield _indented(_row(label, text, *notes, _sources(line.sources, len({f.document for f in line.facts}))))
+        yield indented(row(label, text, *notes, _sources(line.sources, len({f.document for f in line.facts}))))
         parts = [p for p in first.parts if (p.role, p.name) == (line.type, line.text)] if not id_ else []
         spans = [part.span for part in parts or first.parts]
-        yield _indented(_evidence(first, parts[0].sentence if parts else first.sentence, spans))
+        yield indented(_evidence(first, parts[0].sentence if parts else first.sentence, spans))
 
 
 def _sources(sources: int, documents: int) -> str:
@@ -131,24 +131,28 @@ def _sources(sources: int, documents: int) -> str:
 
 
 def _evidence(own: Fact, sentence: Span, marks: Sequence[Span]) -> Padding:
+    return excerpt(sentence, marks, own.document + f", page {own.page}" * bool(own.page))
+
+
+def excerpt(sentence: Span, marks: Sequence[Span], source: str) -> Padding:
     marks = [mark for mark in marks if sentence.contains(mark)] or [Span(sentence.start, sentence.start, "")]
     start, end = max(min(marks).start - _AROUND, sentence.start), min(max(marks).end + _AROUND, sentence.end)
     text = quoted(Span(start, end, sentence.text[start - sentence.start : end - sentence.start]), marks)
-    where = f"  {printable(own.document)}" + f", page {own.page}" * bool(own.page)
-    return _indented(Text.assemble("…" * (start > sentence.start), text, "…" * (end < sentence.end), (where, "dim")))
+    where = f"  {printable(source)}"
+    return indented(Text.assemble("…" * (start > sentence.start), text, "…" * (end < sentence.end), (where, "dim")))
 
 
-def _row(label: str, text: str, *notes: str | None) -> Text:
+def row(label: str, text: str, *notes: str | None) -> Text:
     rest = printable(" · ".join(filter(None, notes)))
     return Text.assemble(
         (f"{printable(label)}  " * bool(label), "dim"), (printable(text), "bold"), (f"  {rest}", "dim")
     )
 
 
-def _indented(line: Text | Padding) -> Padding:
+def indented(line: Text | Padding) -> Padding:
     return Padding(line, (0, 0, 0, 2), expand=False)
 
 
-def _print(lines: Iterable[Text | Padding]) -> None:
+def print_lines(lines: Iterable[Text | Padding]) -> None:
     for line in lines:
         out.print(line)

@@ -19,7 +19,7 @@ from obie.language.realis import stance_of
 
 _CONFIDENCE = 0.85
 # These tell of a state or of someone's mind. Nothing happens.
-_STATES = frozenset(
+STATES = frozenset(
     {"appear", "base", "be", "bear", "believe", "belong", "concern", "consider", "consist", "contain", "date", "depend"}
     | {"do", "expect", "feel", "follow", "get", "have", "headquarter", "hope", "include", "involve", "know", "like"}
     | {"locate", "look", "mean", "need", "own", "refer", "relate", "remain", "represent", "seem", "situate", "think"}
@@ -62,7 +62,7 @@ def add_actions(chart: Chart) -> None:
             if _is_action(chart, clause) and _is_notable(chart, arguments := list(_arguments(chart, clause))):
                 trigger = clause.predicate, clause.predicate + 1
                 chart.add_trigger(Proposal(trigger, type_, _CONFIDENCE, ACTION))
-                chart.actions[trigger] = _shared_names().get(clause.lemma, clause.lemma)
+                chart.actions[trigger] = shared_names().get(clause.lemma, clause.lemma)
                 if _is_intended(chart.parse, trigger[0]) and not stance_of(chart.parse, trigger[0]).negated:
                     chart.realis[trigger] = "hypothetical"
                 for role, filler in ((roles[role], filler) for role, filler in arguments if role in roles):
@@ -72,14 +72,14 @@ def add_actions(chart: Chart) -> None:
 
 
 @cache
-def _shared_names() -> dict[str, str]:
+def shared_names() -> dict[str, str]:
     groups = yaml.safe_load(Path(__file__).with_name("synonyms.yaml").read_text(encoding="utf-8"))
     return {verb: name for name, verbs in groups.items() for verb in verbs}
 
 
 def _is_action(chart: Chart, clause: Clause) -> bool:
     parse, verb = chart.parse, clause.predicate
-    if parse.pos[verb] != "VERB" or clause.lemma in _STATES or not parse.words[verb].isalpha():
+    if parse.pos[verb] != "VERB" or clause.lemma in STATES or not parse.words[verb].isalpha():
         return False
     # In "she said that it sank" and "she tried to sink it", the event is the sinking.
     has_object = bool(dependents(parse, verb, "dobj"))
