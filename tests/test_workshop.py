@@ -3,6 +3,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from manual import examples
 
 from obie import Document, ObieError, Project
 from obie.workshop import shelf
@@ -231,8 +232,8 @@ def test_a_sketch_takes_names_as_people_type_them(harbour):
     roles = {name: harbour.ontology.values_of(name) for name in harbour.ontology.roles("OilSpill")}
     assert roles == {"spilledFrom": ("CargoShip",), "cost": ("money",), "cause": (), "where": ("Place",)}
     assert harbour.document_ids() == list(REPORTS)
-    harbour.seed("OilSpill", "leaked")
-    with pytest.raises(ObieError, match="has seeds"):
+    harbour.workshop.rules.save(Draft("event", "OilSpill", written="<spilledFrom> leaked"))
+    with pytest.raises(ObieError, match="has answers or rules"):
         harbour.workshop.start_from(HARBOUR)
 
 
@@ -254,6 +255,12 @@ def test_an_uploaded_ontology_imports_only_what_came_with_it(harbour, tmp_path, 
     report = harbour.workshop.start_from(files)
     assert list(harbour.ontology.classes) == ["Beside", "Main"]
     assert any("private" in doubt.message for doubt in report.doubts)
+
+
+def test_the_manuals_example(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(examples("workbench.md", "python")[0], {})
+    assert capsys.readouterr().out == "boarded <vessel is Ship> 2\n"
 
 
 @given(st.text("ab \n😀", max_size=80))

@@ -15,6 +15,7 @@ from fastapi import Depends, Request
 from obie.project import Project
 from obie.server.errors import Refusal
 from obie.server.jobs import Job, Lane
+from obie.server.opening import Opened
 from obie.server.worker import BROKEN, DONE
 from obie.workshop.workshop import Overview
 
@@ -28,14 +29,13 @@ class _Clerk:
     """A thread with the project open, since a connection to the database belongs to one thread."""
 
     def __init__(self, folder: Path) -> None:
-        self._thread = ThreadPoolExecutor(1)
-        self._project = self._thread.submit(Project, folder).result()
+        self._thread, self._opened = ThreadPoolExecutor(1), Opened(folder)
 
     async def __call__(self, function: Callable[[Project], T]) -> T:
-        return await asyncio.wrap_future(self._thread.submit(function, self._project))
+        return await asyncio.wrap_future(self._thread.submit(lambda: function(self._opened.project())))
 
     def close(self) -> None:
-        self._thread.submit(self._project.close)
+        self._thread.submit(self._opened.close)
         self._thread.shutdown()
 
 

@@ -11,13 +11,15 @@ import sqlite3
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
 from obie.faults import Fault, ObieError
 from obie.project import Project
+from obie.server.opening import Opened
 
 Work = Callable[..., Any]
 """A function of a module, which takes the project first."""
@@ -49,16 +51,17 @@ def work(folder: Path, server: Connection, is_background: bool) -> None:
     if is_background and hasattr(os, "nice"):
         os.nice(5)
     reporter = _Reporter(server)
-    project = Project(folder, progress=reporter.progress, on_fault=reporter.fault, workers=None if is_background else 1)
-    with project, suppress(EOFError, ConnectionError):
+    workers = None if is_background else 1
+    opened = Opened(folder, partial(Project, progress=reporter.progress, on_fault=reporter.fault, workers=workers))
+    with closing(opened), suppress(EOFError, ConnectionError):
         while True:
             if job := server.recv():  # None stops a job, which may have ended meanwhile.
-                server.send(_outcome(project, *job))
+                server.send(_outcome(opened, *job))
 
 
-def _outcome(project: Project, function: Work, arguments: tuple[object, ...]) -> tuple[str, object]:
+def _outcome(opened: Opened, function: Work, arguments: tuple[object, ...]) -> tuple[str, object]:
     try:
-        return DONE, function(project, *arguments)
+        return DONE, function(opened.project(), *arguments)
     except _Cancelled:
         return CANCELLED, ()
     except ObieError as error:

@@ -56,6 +56,7 @@ class Overview:
     labelled: int  # documents
     rules: int
     has_own_ontology: bool  # It is not the core ontology as every new project gets it.
+    is_replaceable: bool  # No answer, label or rule depends on the ontology.
     has_places: bool  # a class of them
     has_gazetteer: bool
     is_indexed: bool  # If not, `Project.knowledge` has stored facts to index before all of them show.
@@ -93,6 +94,8 @@ class Workshop:
                 "SELECT (SELECT count(*) FROM documents), count(*), total(domain_digest IN (?, ?)) FROM facts",
                 self._domains.possible_digests(),
             ).fetchone()
+            answers, labelled = len(self._domains.answers.read(ontology).history), len(self._log.label_digests())
+            rules, seeded = len(self.rules.written()), [name for name, _ in self._log.seeds(ontology)]
             is_core = self._folder.ontology.stat().st_size == CORE_ONTOLOGY.stat().st_size
             self._overview = Overview(
                 revision,
@@ -103,12 +106,13 @@ class Workshop:
                 classes=len(ontology.classes) - len(ontology.events),
                 events=len(ontology.events),
                 relations=len(ontology.relations),
-                seeds=len(self._log.seeds(ontology)),
-                answers=len(self._domains.answers.read(ontology).history),
+                seeds=sum(name in ontology.classes or name in ontology.relations for name in seeded),
+                answers=answers,
                 corrections=len(self._domains.waiting()),
-                labelled=len(self._log.label_digests()),
-                rules=len(self.rules.written()),
+                labelled=labelled,
+                rules=rules,
                 has_own_ontology=not (is_core and ontology.digest == read_ontology(CORE_ONTOLOGY).digest),
+                is_replaceable=not (answers or labelled or rules or self._folder.packed.exists()),
                 has_places=bool(ontology.tops("place")),
                 has_gazetteer=bool(gazetteer_version()),
                 is_indexed=not Index(self._database, ontology, self._domains.aliases(), self._progress).is_behind(),
@@ -188,16 +192,13 @@ class Workshop:
                 yield found
 
     def start_from(self, ontology: str | Sequence[Upload]) -> Report | None:
-        """Replaces the ontology of a project that was taught nothing, with a text in the YAML form or with files."""
+        """Replaces the ontology of a project that has no answers or rules, with a text in the YAML form or with files."""
         text, report = (ontology, None) if isinstance(ontology, str) else uploaded_ontology(ontology)
         if not (new := read_sketch(text, "The ontology")).classes:
             raise ObieError("An ontology needs at least one class.")
         with transaction(self._database):
-            held = self.overview()
-            if held.seeds or held.answers or held.labelled or held.rules or self._folder.packed.exists():
-                raise ObieError(
-                    "The project has seeds, answers or rules for its ontology. Edit it, or add another to it."
-                )
+            if not self.overview().is_replaceable:
+                raise ObieError("The project has answers or rules for its ontology. Edit it, or add another to it.")
             self._domains.ontology_file.stage(
                 text.encode(), {"action": "replace", "kind": CLASS, "term": "", "heir": ""}
             )

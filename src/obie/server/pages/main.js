@@ -70,7 +70,10 @@ function draw() {
   render(html`<${Workbench} />`, document.body);
 }
 
-addEventListener("hashchange", () => change({ evidence: null }));
+addEventListener("hashchange", () => {
+  change({ evidence: null });
+  for (const pane of document.querySelectorAll("main, .split > :last-child")) pane.scrollTo(0, 0);
+});
 systemIsDark.addEventListener("change", draw);
 // A file that is dropped beside its target would take the workbench's place in the tab.
 for (const kind of ["dragover", "drop"]) {

@@ -8,6 +8,7 @@ from typing import Any
 from fastapi import APIRouter
 
 from obie.project import Project
+from obie.server import example
 from obie.server.desk import At, waited
 from obie.server.jobs import Job
 from obie.server.shapes import JobState, Wait, begun, state_of
@@ -20,18 +21,19 @@ router = APIRouter(prefix="/api", tags=["project"])
 class Status:
     name: str
     overview: Overview
+    has_example: bool
     jobs: tuple[JobState[None], ...]  # that wait or run
 
 
 @router.get("/project")
 async def status(desk: At) -> Status:
     """What the project holds, how much of it is out of date, and what is being done."""
-    running = [
-        job for job in desk.jobs() if not job.ended.done()
-    ]  # One that ends now is still in this overview's past.
+    # A job that ends meanwhile is still listed, since the overview may be from before its end.
+    running = [job for job in desk.jobs() if not job.ended.done()]
     overview = await desk.overview()
+    has_example = bool(await desk.read(example.documents_in))
     jobs = (job for job in desk.jobs() if job in running or not job.ended.done())
-    return Status(desk.name, overview, tuple(state_of(job, with_result=False) for job in jobs))
+    return Status(desk.name, overview, has_example, tuple(state_of(job, with_result=False) for job in jobs))
 
 
 def _prepare(project: Project) -> None:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import shutil
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, File, UploadFile
 from pydantic import Field
 
-from obie import demo
-from obie.faults import Fault, ObieError
-from obie.ontology import CORE_ONTOLOGY
+from obie.faults import Fault
 from obie.project import Project
+from obie.server import example
 from obie.server.desk import At
 from obie.server.jobs import Job
 from obie.server.shapes import Body, JobState, Name, OptionalNames, Wait, Words, begun, uploads
@@ -20,7 +18,6 @@ from obie.workshop.sketches import Sketch, SketchedEvent, sketch_yaml
 from obie.workshop.uploads import Upload
 
 router = APIRouter(prefix="/api", tags=["start"])
-_STARTERS = {"general": CORE_ONTOLOGY, "company-news": demo.FILES / "ontology.yaml"}
 
 
 class Starter(Body):
@@ -47,7 +44,7 @@ class Imported:
 @router.post("/ontology/starter", status_code=204)
 async def choose(desk: At, body: Starter) -> None:
     """Replaces an untaught project's ontology with one that is shipped."""
-    await desk.write(lambda project: project.workshop.start_from(_STARTERS[body.name].read_text(encoding="utf-8")))
+    await desk.write(lambda project: example.start_from(project, body.name))
 
 
 @router.post("/ontology/sketch", status_code=204)
@@ -74,17 +71,13 @@ async def import_(
     return await begun(desk, desk.background, Job("import", _import, (await uploads(files), include)), wait)
 
 
-def _example(project: Project) -> None:
-    if project.workshop.overview().documents:
-        raise ObieError("The example needs an empty project, and this one has documents.")
-    project.workshop.start_from(_STARTERS["company-news"].read_text(encoding="utf-8"))
-    shutil.copyfile(demo.FILES / "rules.yaml", project.folder / "rules.yaml")
-    project.add(demo.FILES / "news.jsonl")
-    for name, terms in demo.SEEDS.items():
-        project.seed(name, *terms)
-
-
 @router.post("/example", status_code=202)
-async def example(desk: At, wait: Wait = 0) -> JobState[None]:
+async def load_example(desk: At, wait: Wait = 0) -> JobState[None]:
     """Fills an empty project with the demo's ontology, rules, seeds and documents."""
-    return await begun(desk, desk.background, Job("example", _example), wait)
+    return await begun(desk, desk.background, Job("example", example.load), wait)
+
+
+@router.delete("/example", status_code=202)
+async def clear_example(desk: At, wait: Wait = 0) -> JobState[None]:
+    """Takes the demo's documents, rules and seeds out again."""
+    return await begun(desk, desk.background, Job("clear", example.clear), wait)

@@ -34,7 +34,8 @@ export async function drawing(container, start, { onNode, onEdge }) {
   addNode(start, { x: 0, y: 0 });
   graph.on("tap", "node", ({ target }) => onNode(target.data("thing")));
   graph.on("tap", "edge", ({ target }) => onEdge(target.source().data("thing"), target.data("link")));
-  const fit = () => graph.fit(undefined, 30);
+  const across = container.clientWidth < 500 ? 0.7 : 1.3;
+  const fit = () => graph.fit(undefined, 20);
 
   /** New nodes go round the one that is opened, on its far side from the rest. Nothing else moves. */
   function expand(thing, links) {
@@ -45,7 +46,7 @@ export async function drawing(container, start, { onNode, onEdge }) {
     const [sweep, reach] = [isFirst ? 2 * Math.PI : Math.min(Math.PI, 0.5 * fresh.length), 190 + 6 * fresh.length + 130 * ring];
     fresh.forEach((other, at) => {
       const angle = Math.atan2(y, x) + sweep * ((at + 0.5 + ring / 2) / fresh.length - 0.5);
-      addNode(other, { x: x + 1.3 * reach * Math.cos(angle), y: y + 0.85 * reach * Math.sin(angle) });
+      addNode(other, { x: x + across * reach * Math.cos(angle), y: y + 0.85 * reach * Math.sin(angle) });
     });
     for (const [id, own] of Map.groupBy(links, (link) => [thing.id, link.thing.id].toSorted().join())) {
       const link = { ...own[0], facts: [...new Map(own.flatMap((one) => one.facts).map((fact) => [fact.id, fact])).values()] };

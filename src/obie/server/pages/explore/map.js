@@ -10,6 +10,8 @@ import { Filters, filtersOf } from "./filters.js";
 import { showIncident } from "./incidents.js";
 
 const SUBJECTS = [["incidents", "Incidents"], ["names", "All named places"]];
+const COUNTRIES = new Intl.DisplayNames("en", { type: "region" });
+const keyOf = ({ place }) => `${place.latitude} ${place.longitude}`;
 let outlines;
 
 export function Places({ params }) {
@@ -22,7 +24,7 @@ export function Places({ params }) {
     <${Loaded} from=${ofNames ? named : ofIncidents}>
       ${(spots) =>
         spots.length
-          ? html`<${Atlas} key=${spots.map((spot) => spot.place.name).join()} spots=${spots} noun=${ofNames ? "document" : "incident"} />`
+          ? html`<${Atlas} key=${spots.map(keyOf).join()} spots=${spots} noun=${ofNames ? "document" : "incident"} />`
           : html`<${NoPlaces} />`}
     <//>`;
 }
@@ -66,17 +68,17 @@ function Atlas({ spots, noun }) {
   const drag = (event) => event.buttons && setView({ ...view, x: view.x - event.movementX / across, y: view.y - event.movementY / down });
   const labelled = [];
   const drawn = spots.map((spot) => {
-    const [x, y, radius] = [left + spot.place.longitude * across, top - spot.place.latitude * down, 4 + 16 * Math.sqrt(spot.count / Math.max(spots[0].count, 8))];
+    const [x, y, radius] = [left + spot.place.longitude * across, top - spot.place.latitude * down, 3 + (spots.length > 60 ? 9 : 15) * Math.sqrt(spot.count / Math.max(spots[0].count, 8))];
     const hasRoom = !labelled.some(([a, b]) => Math.abs(a - x) < 95 && Math.abs(b - y) < 30) && labelled.push([x, y]);
-    return { spot, x, y, radius, hasLabel: hasRoom || spot.place.name === chosen };
+    return { spot, x, y, radius, hasLabel: hasRoom || keyOf(spot) === chosen };
   });
   const open = (thing) => act(async () => showIncident(await get("incident", { id: thing.id })));
-  const here = spots.find((spot) => spot.place.name === chosen);
+  const here = spots.find((spot) => keyOf(spot) === chosen);
   return html`<div class="canvas-page">
     <div ref=${frame} class="card flush canvas map">
       <svg role="img" aria-label="A map of the places that are listed beside it" onPointerMove=${drag} onWheel=${(event) => (event.preventDefault(), zoom(Math.exp(-event.deltaY / 400)))}>
         <g transform=${`matrix(${across} 0 0 ${down} ${left} ${top})`}>${countries.map(([name, path]) => html`<path d=${path}><title>${name}</title></path>`)}</g>
-        ${drawn.map(({ spot, x, y, radius }) => html`<circle class=${spot === here && "chosen"} cx=${x} cy=${y} r=${radius} onClick=${() => choose(spot.place.name)}><title>${spot.place.name}: ${count(spot.count, noun)}</title></circle>`)}
+        ${drawn.map(({ spot, x, y, radius }) => html`<circle class=${spot === here && "chosen"} cx=${x} cy=${y} r=${radius} onClick=${() => choose(keyOf(spot))}><title>${spot.place.name}: ${count(spot.count, noun)}</title></circle>`)}
         ${drawn.map(({ spot, x, y, radius, hasLabel }) => hasLabel && html`<text x=${x} y=${y - radius - 4}>${spot.place.name}</text>`)}
       </svg>
       <div class="row tools">
@@ -87,7 +89,7 @@ function Atlas({ spots, noun }) {
       ${here
         ? html`<header class="row"><div class="spring"><h2>${here.place.name}</h2><small>${count(here.count, noun)}${here.count > here.things.length && noun === "incident" && `; the latest ${here.things.length}`}</small></div><${Button} small kind="ghost" icon="x" name="Back to all places" onClick=${() => choose(null)} /></header>
             <div class="outline">${here.things.map((thing) => (noun === "incident" ? html`<button onClick=${() => open(thing)}><span>${thing.name}</span></button>` : html`<a href=${href("explore/profiles", { id: thing.id })}>Open the profile of ${thing.name}</a>`))}</div>`
-        : html`<div class="outline"><h3>${count(spots.length, "place")}, by ${noun}s</h3>${spots.map((spot) => html`<button onClick=${() => choose(spot.place.name)}><span>${spot.place.name} <small>${spot.place.kind !== "country" && spot.place.country}</small></span><small>${number(spot.count)}</small></button>`)}</div>`}
+        : html`<div class="outline"><h3>${count(spots.length, "place")}, by ${noun}s</h3>${spots.map((spot) => html`<button onClick=${() => choose(keyOf(spot))}><span>${spot.place.name} <small>${spot.place.kind !== "country" && spot.place.country && COUNTRIES.of(spot.place.country)}</small></span><small>${number(spot.count)}</small></button>`)}</div>`}
     </aside>
   </div>`;
 }

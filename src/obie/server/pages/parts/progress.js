@@ -13,6 +13,7 @@ const IN_THE_BACKGROUND = {
   example: "Loading the example",
   index: "Gathering profiles and incidents",
   correct: "Applying your correction",
+  clear: "Clearing the example",
   export: "Writing the export",
 };
 

@@ -51,7 +51,7 @@ const Entries = ({ entries }) =>
         <span class="spring">
           <${entry.is_undone ? "del" : "span"}>${capital(entry.text)}<//>
           <span class="row">
-            <small>${entry.author} · ${new Date(entry.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}</small>
+            <small>${entry.author} · ${new Date(entry.time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })}</small>
             ${entry.document && html`<${Source} document=${entry.document} />`}
           </span>
         </span>
@@ -67,6 +67,6 @@ function History({ params }) {
       ${(page) =>
         page.total
           ? html`<div class="card flush"><${Entries} entries=${page.items} /><${Pager} page=${page} offset=${params.offset} size=${PAGE} /></div>`
-          : html`<${Empty} icon="history" title="Nothing has been said yet" text="Every seed, answer and correction is listed here, and can be taken back." />`}
+          : html`<${Empty} icon="history" title="Nothing has been said yet" text="Every seed, answer and correction is listed here. An answer or a correction can be taken back." />`}
     <//>`;
 }

@@ -14,7 +14,7 @@ const STARTERS = {
   "company-news": ["Company news", "Fires, strikes, product recalls and takeovers, with the companies and sites in them."],
 };
 
-export const isTaught = () => ["seeds", "answers", "labelled", "rules"].some((key) => store.status.overview[key]);
+export const isTaught = () => !store.status.overview.is_replaceable;
 
 const Choice = ({ icon, title, text, ...rest }) =>
   html`<button type="button" class="choice" ...${rest}>

@@ -4,6 +4,7 @@ import { go, href } from "../lib/routes.js";
 import { act, background, store, update } from "../lib/store.js";
 import { count } from "../lib/words.js";
 import { Button, Heading, Icon } from "../parts/controls.js";
+import { Dialog, Opener } from "../parts/dialog.js";
 import { isUpdating } from "../parts/needs.js";
 import { AddDocuments } from "./documents.js";
 import { ChooseOntology, isTaught } from "./choosing.js";
@@ -33,14 +34,24 @@ async function findFacts() {
   if ((await update()) && location.hash === here) go("explore");
 }
 
+function Clearing({ onClose }) {
+  const clear = () => background("example", null, { method: "DELETE" });
+  return html`<${Dialog} isDangerous title="Clear the example?" lead="Its documents, rules and seeds go, with your answers about them. Anything else that you added stays." submit="Clear it" onSubmit=${clear} onClose=${onClose} />`;
+}
+
 export function Start() {
   const held = store.status.overview;
   const isRead = held.documents > 0 && !held.outdated;
   const terms = [count(held.classes, "class", "classes"), count(held.events, "event")].join(", ");
   return html`
-    <${Heading} title=${held.documents ? "Set up your project" : "Welcome to obie"} lead="Turn a pile of documents into a table of facts, each with the sentence behind it. Nothing leaves this computer.">
+    <${Heading} title=${held.documents ? "Set up your project" : "Welcome to obie"} lead="Turn documents into facts, each with its sentence. Nothing leaves this computer.">
       ${!held.documents && !isTaught() && html`<${Button} icon="play" onClick=${loadExample}>Try an example<//>`}
     <//>
+    ${store.status.has_example &&
+    html`<div class="notice example-notice">
+      <span class="spring">This project holds the example: news about invented companies. Clear it before you add your own documents.</span>
+      <${Opener} small dialog=${(close) => html`<${Clearing} onClose=${close} />`}>Clear the example<//>
+    </div>`}
     <ol class="steps">
       <${Step} number="1" title="Add documents" lead="The reports, articles or messages that you want facts from, in English." isDone=${held.documents} state=${held.documents > 0 && count(held.documents, "document")}>
         <${AddDocuments} />
