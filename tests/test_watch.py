@@ -3,9 +3,11 @@
 import gzip
 import itertools
 import json
+import netrc
 import time
 from base64 import b64encode
 from collections import Counter
+from functools import partial
 
 import pytest
 from servers import ftp_serving, serving
@@ -254,9 +256,8 @@ def test_an_ftp_folder(project, inbox, mlsd):
 
 def test_an_ftp_login_comes_from_netrc(project, inbox, tmp_path, monkeypatch):
     (inbox / "a.txt").write_text("First.")
-    monkeypatch.setattr("os.path.expanduser", lambda _: str(tmp_path))
+    monkeypatch.setattr(netrc, "netrc", partial(netrc.netrc, tmp_path / ".netrc"))
     with ftp_serving(inbox) as host:
         assert "530" in once(project, f"ftp://{host}/")[1][0]
-        (tmp_path / ".netrc").touch(0o600)
         (tmp_path / ".netrc").write_text("machine 127.0.0.1 login ana password s3cret\n")
         assert once(project, f"ftp://{host}/") == ({"added": 1}, [])

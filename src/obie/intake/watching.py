@@ -1,28 +1,32 @@
-"""Looks at each source when it is due, and adds what has arrived."""
+"""Looks at each source when it is due, adds what has arrived, and gives out the watch lists' hits."""
 
 from __future__ import annotations
 
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from obie.faults import Fault, ObieError
+from obie.finding.values import News
 from obie.intake.arrivals import Arrival, Ledger, Settling, Supply
 from obie.intake.fetching import Fetcher
 from obie.intake.folders import WatchedFolder
 from obie.intake.ftp import FtpSource
 from obie.intake.web import WebSource
+from obie.intake.webhook import post_news
 from obie.project import PathLike, Project
 from obie.remote import is_address
 from obie.store.consent import allowed
 from obie.store.documents import Change
 from obie.store.folder import Folder
 from obie.store.settings import read_settings
+
+_NEWS_INTERVAL = 60  # seconds; other programs may add documents too
 
 
 @dataclass(slots=True)
@@ -32,6 +36,7 @@ class Look:
     changes: Counter[Change] = field(default_factory=Counter)
     faults: list[Fault] = field(default_factory=list)  # One that lasts is given once.
     waiting: list[str] = field(default_factory=list)  # the files that may still be being written
+    news: list[News] = field(default_factory=list)  # It counts as reported once the next look is asked for.
 
 
 @dataclass(slots=True)
@@ -46,6 +51,7 @@ class _Watched:
 def watch(
     project: Project,
     *sources: PathLike,
+    webhook: str | None = None,
     once: bool = False,
     interval: float | None = None,
     settle: float | None = None,
@@ -61,16 +67,64 @@ def watch(
         )
     if unusable := [fault for source in named if (fault := _unusable(source, project))]:
         raise ObieError(*unusable)
+    hook = webhook or next(iter(allowed(folder, "watch.webhook")), None)
+    if hook and not is_address(hook):
+        raise ObieError("The webhook is an http or https address.")
     with closing(Ledger(folder.intake)) as ledger:
         watched = [_watched(source, named, ledger, settings) for source in named]
-        look = partial(_look, project, ledger, settings["watch.settle"])
-        yield look(watched)
-        if once and (unsettled := [source for source in watched if source.settling.waiting]):
-            time.sleep(settings["watch.settle"])
-            yield look(unsettled)
-        while not once:
-            time.sleep(max(min(source.due for source in watched) - time.monotonic(), 0))
-            yield look([source for source in watched if source.due <= time.monotonic()])
+        herald = _Herald(project, hook, settings["watch.timeout"], min(settings["watch.interval"], _NEWS_INTERVAL))
+        for due in _turns(watched, settings["watch.settle"] if once else None):
+            yield from herald.with_news(_look(project, ledger, settings["watch.settle"], due))
+
+
+def _turns(watched: list[_Watched], only_wait: float | None) -> Iterator[list[_Watched]]:
+    """The sources as they fall due. With `only_wait`: all, and after that wait those that have waiting files."""
+    yield watched
+    if only_wait is not None and (unsettled := [source for source in watched if source.settling.waiting]):
+        time.sleep(only_wait)
+        yield unsettled
+    while only_wait is None:
+        time.sleep(min(max(min(source.due for source in watched) - time.monotonic(), 0), _NEWS_INTERVAL))
+        yield [source for source in watched if source.due <= time.monotonic()]
+
+
+@dataclass(slots=True)
+class _Herald:
+    """Extracts from what has arrived, and gives out the hits. One is marked as reported only after it was taken."""
+
+    project: Project
+    webhook: str | None
+    seconds: float
+    interval: float
+    due: float = 0
+    failure: Fault | None = None
+
+    def with_news(self, look: Look) -> Iterator[Look]:
+        if not look.changes and time.monotonic() < self.due:
+            yield look
+            return
+        watchlists, has_more = self.project.explore().watchlists, True
+        while has_more:
+            batch = [news for news in watchlists.news() if self._is_taken(news, look)]
+            look.news = [news for news in batch if news.facts]
+            yield look
+            for news in batch:
+                with suppress(ObieError):  # The list was removed meanwhile.
+                    watchlists.mark_reported(news.watchlist, news.until)
+            look, has_more = Look(waiting=look.waiting), any(news.has_more for news in batch)
+        self.due = time.monotonic() + self.interval
+
+    def _is_taken(self, news: News, look: Look) -> bool:
+        if self.webhook and news.facts:
+            try:
+                post_news(self.webhook, news, self.seconds)
+            except ObieError as error:
+                failure = replace(error.faults[0], message=f"{error.faults[0].message} The hits wait for another try.")
+                look.faults += [failure] * (failure != self.failure)
+                self.failure = failure
+                return False
+            self.failure = None
+        return True
 
 
 def _unusable(source: str, project: Project) -> Fault | None:
