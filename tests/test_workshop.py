@@ -241,7 +241,8 @@ def test_a_sketch_takes_names_as_people_type_them(harbour):
 def test_an_uploaded_ontology_imports_only_what_came_with_it(harbour, tmp_path, format_):
     def text(name, *imports):
         if format_ == "linkml":
-            return f"id: https://example.org/{name}\nname: {name}\nimports: [{', '.join(map(str, imports))}]\nclasses:\n  {name}:\n"
+            listed = ", ".join(map(str, imports))
+            return f"id: https://example.org/{name}\nname: {name}\nimports: [{listed}]\nclasses:\n  {name}:\n"
         links = "".join(
             f"; <http://www.w3.org/2002/07/owl#imports> <{'file://' * (i != 'beside')}{i}.ttl>" for i in imports
         )

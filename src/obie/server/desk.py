@@ -12,6 +12,7 @@ from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
 
 from fastapi import Depends, Request
 
+from obie.faults import Fault
 from obie.project import Project
 from obie.server.errors import Refusal
 from obie.server.jobs import Job, Lane
@@ -19,7 +20,8 @@ from obie.server.opening import Opened
 from obie.server.worker import BROKEN, DONE
 from obie.workshop.workshop import Overview
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 DEFAULT_QUEUE = 16
 _MOST_KEPT = 100  # jobs that have ended
 _INDEXING_INTERVAL = 5  # seconds; another process may be storing facts all the time
@@ -120,7 +122,7 @@ async def waited(job: Job, seconds: float | None) -> Job:
 
 async def finished(job: Job) -> Job:
     if (await waited(job, None)).state != DONE:
-        raise Refusal(500 if job.state == BROKEN else 400, *job.faults or ["The server is stopping."])
+        raise Refusal(500 if job.state == BROKEN else 400, *job.faults or [Fault("", "The server is stopping.")])
     return job
 
 

@@ -76,7 +76,7 @@ class Trials:
                 yield _with_stored(chart, stored) if stored else chart
 
     def run(self, rule: Rule, pattern: str, progress: Progress) -> Trial:
-        needs, sightings, read, searched = _needed_words(rule), [], 0, 0
+        needs, sightings, read, searched = _needed_words(rule), list[Sighting](), 0, 0
         for document in tracked(self._sample.values(), "Searching", progress):
             if read == MOST_READ:
                 break

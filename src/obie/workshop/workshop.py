@@ -192,7 +192,7 @@ class Workshop:
                 yield found
 
     def start_from(self, ontology: str | Sequence[Upload]) -> Report | None:
-        """Replaces the ontology of a project that has no answers or rules, with a text in the YAML form or with files."""
+        """Replaces the ontology of a project that has no answers or rules, with a YAML text or with files."""
         text, report = (ontology, None) if isinstance(ontology, str) else uploaded_ontology(ontology)
         if not (new := read_sketch(text, "The ontology")).classes:
             raise ObieError("An ontology needs at least one class.")
