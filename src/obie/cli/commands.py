@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Exit, Option, Typer
 
 from obie.cli.arguments import AsJson, ProjectFolder
+from obie.cli.connecting import mcp, watch
 from obie.cli.corrections import correct, log
 from obie.cli.exploring import ask, discover, paths, theme, topics, trends, watchlist
 from obie.cli.exporting import Renames, export, renamed, sparql
@@ -127,7 +128,7 @@ def remove(
         tell(f"{count(removed, 'document')} removed.", {"removed": removed}, as_json=as_json)
 
 
-for command in (settings, seed, teach, train, learned, extract, pack, export, sparql, serve):
+for command in (settings, seed, teach, train, learned, extract, pack, export, sparql, serve, watch, mcp):
     app.command()(command)
 for lookup in (profiles, profile, incidents, search, facts, diff, ask, topics, paths, trends):
     app.command()(lookup)
