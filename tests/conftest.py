@@ -5,7 +5,7 @@ import sys
 import pytest
 from hypothesis import settings
 
-from obie import Project
+from obie import Document, Project
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -86,3 +86,18 @@ def obie(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def make_collection(tmp_path):
+    """Makes a project with the core ontology, and documents from a mapping of ids to texts or to texts and dates."""
+    projects = []
+
+    def make(texts):
+        projects.append(project := Project.create(tmp_path / f"collection{len(projects)}"))
+        project.add(*(Document(id_, *([own] if isinstance(own, str) else own)) for id_, own in texts.items()))
+        return project
+
+    yield make
+    for project in projects:
+        project.close()

@@ -71,7 +71,7 @@ class Located:
         seen: dict[str, Located] = {}
         for item in self.items():
             pairs = item.node.value if isinstance(item.node, yaml.MappingNode) else [(item.node, None)]
-            for key, value in ((self._at(key), self._at(value)) for key, value in pairs):
+            for key, value in ((self._at(key), self._at(None if _is_null(value) else value)) for key, value in pairs):
                 name = key.text()
                 if name in seen:
                     key.fault(f'"{name}" is already given at {seen[name].place}. Join the two.')
@@ -116,6 +116,11 @@ def read_yaml(text: str, file: str) -> Located:
         raise ObieError(Fault(place, f"Not valid YAML: {error.problem}. {fix}")) from error
     except (yaml.YAMLError, ValueError, OverflowError) as error:
         raise ObieError(Fault(file, f"Not valid YAML: {str(error).splitlines()[0]}.")) from error
+
+
+def _is_null(value: yaml.Node | None) -> bool:
+    """As programs write a key with no value. In a list, "null" is a word like any other."""
+    return isinstance(value, yaml.ScalarNode) and not value.style and value.value == "null"
 
 
 def key_name(key: str) -> str:

@@ -63,11 +63,12 @@ def _fits(sort: str, candidate: _Candidate) -> bool:
         return sort != "person"
     if "place" in candidate.sorts and sort in ("place", ""):
         return candidate.vouched > 0 and word not in words
-    is_person = "person" in candidate.sorts
-    return (sort in candidate.sorts - {""} or _is_rare(word)) and not (sort == "place" and is_person)
+    if sort == "place":  # Clubs and firms are named after their towns.
+        return candidate.vouched > 0 and "person" not in candidate.sorts and is_rare(word)
+    return sort in candidate.sorts - {""} or is_rare(word)
 
 
-def _is_rare(word: str) -> bool:
+def is_rare(word: str) -> bool:
     return not rank_of(word.capitalize()) and not rank_of(word)
 
 
@@ -98,10 +99,10 @@ def _choose(member: Member, candidates: list[_Candidate], count: int, contexts: 
 def _is_plain(member: Member, candidate: _Candidate) -> bool:
     """Whether the word would tell a reader which is meant, if the collection holds no other."""
     word, words, form = candidate.word, candidate.words, member.form
-    if form.sort and form.sort not in candidate.sorts:
+    if form.is_common or (form.sort and form.sort not in candidate.sorts and not is_rare(word)):
         return False
-    if form.sort == "person":
-        return word == words[-1] and not form.is_common and _is_rare(word)
+    if "person" in candidate.sorts:
+        return word == words[-1] and is_rare(word)
     return candidate.vouched > 0 or (word == words[0] and len(words) == 2 and not is_everyday_word(word))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
 from obie.annotations import values_agree
-from obie.collection.expansions import Contexts
+from obie.collection.expansions import Contexts, is_rare
 from obie.collection.forms import ALIKE, Member, Words, likeness
 from obie.extraction.variants import given_name_forms
 
@@ -55,7 +55,9 @@ def _by_sort(members: Group, contexts: Contexts) -> list[Group]:
     groups: list[Group] = []
     for part in (*parts, *([member] for member in common)):
         is_long = len(part[0].words) > 1
-        if groups and (not part[0].form.sort or (is_long and 3 * len(part) <= len(groups[0]))):
+        is_coined = not part[0].form.is_common and any(map(is_rare, part[0].words)) and part[0].form.sort != "place"
+        is_stray = groups and is_long and 3 * len(part) <= len(groups[0])
+        if groups and (not part[0].form.sort or is_stray or (is_coined and groups[0][0].form.sort != "place")):
             groups[0] += part
         elif home := _likeliest(part, groups[-_MOST_RIVALS:], contexts):
             home += _doubted(part, "It has the same name and a like context.")
