@@ -69,8 +69,7 @@ def _show(look: Look, *, as_json: bool) -> None:
         if as_json:
             print_json({"watchlist": name, "fact": fact})
         else:
-            realis = "" if fact.realis == "actual" else f" ({fact.realis})"
-            print(printable(f'{name}: {fact.text}{realis} · {fact.document}: "{fact.sentence.text}"'), flush=True)
+            print(printable(f'{name}: {fact.text} · {fact.document}: "{fact.sentence.text}"'), flush=True)
 
 
 def mcp(
