@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 import time
 import warnings
@@ -19,6 +20,7 @@ from obie.runs.batches import Batch, Outcome, Pending
 from obie.runs.reader import Reader
 
 PATIENCE = 600  # seconds to wait with no worker at all
+_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[\da-fA-F:]+\]):\d{1,5}")
 _CONNECTING, _LOOKING = 10, 2  # seconds
 
 
@@ -27,6 +29,8 @@ class Cluster:
         self, address: str, pack: bytes, reader: Reader, database: sqlite3.Connection, progress: Progress
     ) -> None:
         """Where the reader keeps parses, the database's go out with their documents, and the new ones come back."""
+        if not _ADDRESS.fullmatch(address):
+            raise ObieError(Fault(address, "This is no scheduler's address, such as tls://HOST:8786."))
         require("distributed", "cluster", "Running on a scheduler")
         from distributed import Client
 

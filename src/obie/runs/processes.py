@@ -80,7 +80,7 @@ class _Process:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     env={**os.environ, **_ONE_THREAD, "PYTHONPATH": path},
-                    start_new_session=True,  # Ctrl-C is for the parent, which then ends its workers.
+                    process_group=0,  # Ctrl-C is for the parent, which then ends its workers.
                 )
             if self._child and self._ask(self._job) is True:
                 return
