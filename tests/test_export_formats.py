@@ -181,6 +181,13 @@ def test_the_knowledge_base_is_one_body_in_which_the_latest_figure_stands(make_p
     assert page(exported(project, "html")).xpath("//dd/s/text()") == ["12"]
 
 
+def test_a_role_that_an_event_fills_leads_to_that_event(make_project):
+    ontology = "events: {Crash: {synonyms: crash}, Inquiry: {roles: {topic: Crash}}}"
+    project = make_project(ontology, "- {event: Inquiry, pattern: investigated <topic is Crash>}")
+    turtle = graph(exported(project, "turtle", Document("a", "They investigated the crash.")))
+    assert list(turtle.objects(None, OWN.topic)) == list(turtle.subjects(rdflib.RDF.type, OWN.Crash)) != []
+
+
 def test_two_inputs_of_one_id_share_no_iri(ships):
     def nodes(text):
         return set(graph(exported(ships, "turtle", Document("news", text))).subjects())

@@ -125,7 +125,14 @@ def test_brat(read):
 
 @pytest.mark.parametrize(
     ("text", "start"),
-    [("😀\r\nMarigold", 3), ("😀\r\nMarigold", 4), ("😀\r\nMarigold", 2), ("😀\nMarigold", 3), ("é😀 Marigold", 7)],
+    [
+        ("😀\r\nMarigold", 3),
+        ("😀\r\nMarigold", 4),
+        ("😀\r\nMarigold", 2),
+        ("😀\nMarigold", 3),
+        ("é😀 Marigold", 7),
+        ("e\u0301 Marigold", 2),
+    ],
 )
 def test_offsets_in_another_unit_are_found_by_their_words(read, text, start):
     [labels], _ = read({"a.txt": text, "a.ann": f"T1\tShip {start} {start + 8}\tMarigold"})

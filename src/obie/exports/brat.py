@@ -22,7 +22,7 @@ def write_brat(body: Body, create: Create) -> None:
 
     for found in body.documents:
         document, name = marked(found, body.ontology), distinct_name(found.document.id.removesuffix(".txt"), taken, 60)
-        used.update(item.label for item in (*document.marks, *document.arrows))
+        used |= document.labels
         write(f"{name}.txt", document.text)
         write(f"{name}.ann", "".join(f"{line}\n" for line in _lines(document, body.ontology)))
     write("annotation.conf", "".join(f"{line}\n" for line in _configuration(body.ontology, used)))

@@ -30,6 +30,7 @@ from obie.store.database import digest_of
 
 Finding = Mention | Relation | Event | Argument | Template | Filler
 CLASS, LINK, VALUE = "class", "link", "value"
+HAPPENED = ("actual", "attempted")
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +107,8 @@ def claims_in(body: Body) -> Iterator[Claims]:
 
     for found in body.documents:
         reading = _Reading(found, body.ontology, profiles, merged)
-        yield Claims(found, reading.document, [*reading.incidents(), *reading.relations(), *reading.entities()])
+        claims = [*reading.incidents(), *reading.events(), *reading.relations(), *reading.entities()]
+        yield Claims(found, reading.document, claims)
 
 
 def _plain(value: Value) -> str:
@@ -123,11 +125,16 @@ class _Reading:
         profiles: Mapping[str, Thing],
         merged: Callable[[str], _Merged | None],
     ) -> None:
-        self.found, self.ontology, self.profiles, self.merged = found, ontology, profiles, merged
+        self.found, self.ontology, self.profiles = found, ontology, profiles
         # Two inputs may have one id, and a stored document may be replaced.
         id_ = f"{quote(found.document.id, safe='')}:{digest_of(found.document.text)[:12]}"
         self.document = Node("document", id_, "document", found.document.id, date=found.document.date)
         self.nodes: dict[Span, Node] = {}  # by first mention
+        self.wholes = [
+            (t, (t.identity and merged(t.identity)) or _Merged(self.unmerged(t), [])) for t in found.templates
+        ]
+        self.reports = list(self.reporting())
+        self.triggered = {event.trigger: node for event, node, _ in reversed(self.reports)}
 
     def local(self, name: str) -> str:
         return f"{self.document.id}:{name}"
@@ -167,7 +174,10 @@ class _Reading:
     def link(self, subject: Node, term: str, realis: str, finding: Finding, span: Span, value: Value | None) -> Claim:
         if self.ontology.properties[term].datatype:
             return Claim(VALUE, subject, term, realis, finding, span, value=value)
-        return Claim(LINK, subject, term, realis, finding, span, self.node_at(span))
+        is_event = span in self.triggered and any(map(self.ontology.is_event, self.ontology.properties[term].range))
+        return Claim(
+            LINK, subject, term, realis, finding, span, self.triggered[span] if is_event else self.node_at(span)
+        )
 
     def entities(self) -> Iterator[Claim]:
         for entity in (entity for entity in self.found.entities if entity.type):
@@ -186,26 +196,32 @@ class _Reading:
             yield claim
 
     def incidents(self) -> Iterator[Claim]:
-        """An event that reports an incident is evidence of it, and no second node."""
-        reported: dict[Span, list[tuple[Template, Node]]] = {}
-        for t in self.found.templates:
-            node, superseded = (t.identity and self.merged(t.identity)) or _Merged(self.unmerged(t), [])
-            for trigger in t.triggers:
-                reported.setdefault(trigger, []).append((t, node))
+        for t, (node, superseded) in self.wholes:
             yield Claim(CLASS, node, t.type, t.realis, t, t.triggers[0] if t.triggers else t.evidence.sentence)
             for f in t.fillers:
                 claim = self.link(node, f.role, t.realis, f, f.span, f.value)
                 yield replace(claim, superseded=bool(f.value) and (f.role, f.value) in superseded)
+
+    def events(self) -> Iterator[Claim]:
+        for e, node, reported in self.reports:
+            speaker, said = self.node_at(e.source.span) if e.source else None, reported or e
+            yield Claim(CLASS, node, said.type, said.realis, e, e.trigger, speaker=speaker)
+            for a in () if reported else e.arguments:
+                yield self.link(node, a.role, e.realis, a, a.filler.span, a.filler.value)
+
+    def reporting(self) -> Iterator[tuple[Event, Node, Template | None]]:
+        """An event that reports an incident is evidence of it, and no second node."""
+        told: dict[Span, list[tuple[Template, Node]]] = {}
+        for t, merged in self.wholes:
+            for trigger in t.triggers:
+                told.setdefault(trigger, []).append((t, merged.node))
         for e in self.found.events:
-            speaker = self.node_at(e.source.span) if e.source else None
-            wholes = [(t, n) for t, n in reported.get(e.trigger, ()) if self.ontology.on_one_line(t.type, e.type)]
-            for t, node in wholes:
-                yield Claim(CLASS, node, t.type, t.realis, e, e.trigger, speaker=speaker)
-            if not wholes:
+            alike = [(t, n) for t, n in told.get(e.trigger, ()) if self.ontology.on_one_line(t.type, e.type)]
+            if e.realis in HAPPENED and alike:
+                yield from ((e, node, t) for t, node in alike)
+            else:
                 id_ = self.local(f"v{_content(e.type, e.trigger, [(a.role, a.filler.span) for a in e.arguments])}")
-                node = Node("document", id_, "event", e.trigger.text, e.type, e.realis, action=e.action)
-                yield Claim(CLASS, node, e.type, e.realis, e, e.trigger, speaker=speaker)
-                yield from (self.link(node, a.role, e.realis, a, a.filler.span, a.filler.value) for a in e.arguments)
+                yield e, Node("document", id_, "event", e.trigger.text, e.type, e.realis, action=e.action), None
 
     def unmerged(self, t: Template) -> Node:
         content = _content(t.type, (t.triggers or (t.evidence.sentence,))[0], [(f.role, f.span) for f in t.fillers])

@@ -38,7 +38,7 @@ def _result(document: Marked) -> Iterator[dict[str, Any]]:
 def write_config(body: Body, file: BinaryIO) -> None:
     ontology, used = body.ontology, set[str]()
     for document in (marked(found, ontology) for found in body.documents):
-        used.update(item.label for item in (*document.marks, *document.arrows))
+        used |= document.labels
     view = etree.Element("View")
 
     def control(tag: str, attributes: dict[str, str], values: tuple[str, ...]) -> None:

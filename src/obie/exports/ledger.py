@@ -12,7 +12,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from obie.annotations import Place, Value
-from obie.exports.claims import CLASS, Claim, Claims, Node
+from obie.exports.claims import CLASS, HAPPENED, Claim, Claims, Node
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
@@ -81,7 +81,7 @@ class Entry:
 
     def standing(self, term: str) -> list[Fact]:
         """What holds of it. The roles of an event that did not happen hold of that event."""
-        own = ("actual",) if self.node.kind == "entity" else ("actual", "attempted", self.node.realis)
+        own = ("actual",) if self.node.kind == "entity" else (*HAPPENED, self.node.realis)
         return [fact for fact in self.facts if fact.term == term and fact.realis in own and not fact.superseded]
 
     def amount(self, term: str) -> Mapping[str, int | float | str]:

@@ -31,8 +31,9 @@ def marked(found: Annotations, ontology: Ontology) -> Marked:
         own = ids.get((mention.span, mention.type or "")) or at.get(mention.span)
         return own or add(mention.span, UNTYPED, mention.confidence)
 
+    triggers = {(event.trigger, event.type) for event in found.events}
     for m in found.mentions:
-        if m.type and not ontology.is_event(m.type) and (m.span, m.type) not in ids:
+        if m.type and (m.span, m.type) not in triggers and (m.span, m.type) not in ids:
             add(m.span, m.type, m.confidence, "negated" if m.negated else None)
     events = [(add(e.trigger, e.type, e.confidence, e.realis), e) for e in found.events]
     for time in found.times:

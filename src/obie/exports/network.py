@@ -104,7 +104,7 @@ def _present(data: Data) -> Data:
 
 
 def write_graphml(body: Body, file: BinaryIO) -> None:
-    with ledger_of(claims_in(body)) as ledger, etree.xmlfile(file, encoding="utf-8") as xml:  # type: ignore[attr-defined]
+    with ledger_of(claims_in(body)) as ledger, etree.xmlfile(file, encoding="utf-8") as xml:
         network = Network(ledger, body.ontology)
         keys = {"node": network.node_keys, "edge": EDGE_KEYS}
         ids = {(of, name): f"{of[0]}{number}" for of in keys for number, name in enumerate(keys[of])}

@@ -109,6 +109,7 @@ class _Graph:
         """The statement is also a Web Annotation: its body is the fact, and its target the words that say so."""
         subject, statement, span = NamedNode(claim.subject.iri), NamedNode(iri), claim.span
         fact, evidence = NamedNode(f"{OBIE}fact:{claim.fact}"), claim.finding.evidence
+        object_: NamedNode | Literal
         if claim.kind == CLASS:
             predicate, object_ = _term(TYPE), _term(self.ontology.classes[claim.term].iri)
             yield from _about(subject, _valued(claim.value))

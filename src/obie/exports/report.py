@@ -11,10 +11,9 @@ from typing import BinaryIO
 from obie.annotations import Annotations
 from obie.exports.body import Body
 from obie.exports.characters import legible
-from obie.exports.claims import Claims, Node, claims_in
+from obie.exports.claims import HAPPENED, Claims, Node, claims_in
 from obie.exports.ledger import Entry, Fact, Ledger, Source, ledger_of
 from obie.exports.marks import marked, outermost
-from obie.exports.sheets import HAPPENED
 from obie.ontology import Ontology
 from obie.store.database import digest_of
 

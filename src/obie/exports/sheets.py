@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from obie.exports.body import Body
 from obie.exports.characters import distinct_name, legible
-from obie.exports.claims import CLASS, Node, claims_in
+from obie.exports.claims import CLASS, HAPPENED, Node, claims_in
 from obie.exports.incidents import NUMERIC, amount_part, place_part, role_parts
 from obie.exports.ledger import Entry, Fact, Ledger, ledger_of
 from obie.exports.table import write_rows
@@ -16,7 +16,6 @@ from obie.exports.targets import Create
 from obie.ontology import Ontology, Property
 
 ROW_LIMIT, CELL_LIMIT = 1_048_576, 32_767  # Excel's
-HAPPENED = ("actual", "attempted")
 _LISTED = 20  # documents in one cell. The evidence has all.
 _SUPPORT = ("confidence", "documents", "found in", "sentence")
 _EVIDENCE = (

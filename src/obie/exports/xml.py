@@ -71,7 +71,7 @@ def _document(record: Record) -> Element:
 
 def _attributes(item: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     """{"evidence": {"start": 0}} gives evidence-start="0"."""
-    found = {}
+    found: dict[str, str] = {}
     for key, value in item.items():
         if isinstance(value, Mapping):
             found |= _attributes(value, f"{prefix}{key}-")

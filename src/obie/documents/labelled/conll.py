@@ -12,6 +12,7 @@ from obie.faults import Fault, ObieError
 
 DOCUMENT_START = "-DOCSTART-"
 _TAG = re.compile(r"[Oo]|([BIELSU])[-_](.+)", re.IGNORECASE)
+_HEADINGS = ("tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags")
 _SAMPLE = 200  # lines
 
 _Row = tuple[int, list[str]]
@@ -53,6 +54,8 @@ def _sentences(text: str) -> Iterator[list[_Row]]:
             cells = [cell.strip() for cell in line.strip().split("\t")] if "\t" in line.strip() else line.split()
             if not cells or (line.startswith("#") and not rows and not any(map(_TAG.fullmatch, cells[1:]))):
                 continue
+            if number == 1 and cells[-1].lower() in _HEADINGS:
+                continue
             if all("|" in cell[1:] and _TAG.fullmatch(cell.rpartition("|")[2]) for cell in cells):
                 yield [(number, [cell[0] + cell[1:].split("|")[0], cell.rpartition("|")[2]]) for cell in cells]
                 continue
@@ -73,7 +76,7 @@ def _tag_column(rows: Sequence[list[str]]) -> int:
 
 
 def _marked(sentences: Sequence[Sequence[_Row]], word_column: int, tag_column: int, place: str) -> Marked:
-    marked, pieces, end = Marked("", f"{place}:{sentences[0][0][0]}"), [], 0
+    marked, pieces, end = Marked("", f"{place}:{sentences[0][0][0]}"), list[str](), 0
     for sentence in sentences:
         open_label = None
         for at, (number, cells) in enumerate(sentence):

@@ -46,7 +46,7 @@ def _label(element: Element, naming: Naming) -> str | None:
     """An unknown element within running text is a label too, so that a slip is named and not lost."""
     tag, name, parent = tag_of(element), etree.QName(element).localname, element.getparent()
     about = _attributes(element)
-    if tag in _TYPED and (label := about.get("type") or about.get("label") or (tag == "mention" and UNTYPED)):
+    if tag in _TYPED and (label := about.get("type") or about.get("label") or UNTYPED * (tag == "mention")):
         return label
     if parent is None or tag in _LOOKS:
         return None

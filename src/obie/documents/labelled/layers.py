@@ -108,7 +108,7 @@ def layers_of(marked: Marked, naming: Naming) -> tuple[dict[str, Any], list[str]
         if arrow.source not in marks or arrow.target not in marks:
             continue
         event, source, target = events.get(arrow.source), marks[arrow.source], marks[arrow.target]
-        if isinstance(term := naming.of_arrow(arrow.label, event and event["type"]), ObieError):
+        if isinstance(term := naming.of_arrow(arrow.label, event["type"] if event else None), ObieError):
             problems.append(str(term))
         elif term == SAME:
             if not event:

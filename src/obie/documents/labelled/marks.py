@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,6 +17,7 @@ _UNITS: tuple[Callable[[str, str], int], ...] = (
     lambda character, _: 1 + (character > "\uffff"),  # JavaScript counts in UTF-16.
     lambda character, following: character + following != "\r\n",  # Line ends were changed after labelling,
     lambda character, _: 1 + (character == "\n"),  # one way or the other.
+    lambda character, _: not (character and unicodedata.combining(character)),  # Accents were taken apart since.
     lambda character, _: len(character.encode(errors="replace")),
 )
 
@@ -50,6 +52,10 @@ class Marked:
     arrows: list[Arrow] = field(default_factory=list)
     is_partial: bool = False  # What is not marked may not have been looked at.
     looked_at: list[tuple[int, int]] | None = None
+
+    @property
+    def labels(self) -> set[str]:
+        return {mark.label for mark in self.marks} | {arrow.label for arrow in self.arrows}
 
 
 def plain_name(term: str) -> str:

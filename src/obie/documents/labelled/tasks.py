@@ -14,6 +14,7 @@ Task = dict[str, Any]
 Tasks = Sequence[tuple[str, Task]]
 """Each with its place."""
 _RESULTS = ("annotations", "completions", "predictions")
+_MISSHAPEN = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 _ONE_BY_ONE = ("ner", "spans")  # Prodigy's interfaces that ask yes or no of one span
 
 
@@ -32,7 +33,7 @@ def read_label_studio(tasks: Tasks) -> Iterator[Marked | Fault]:
     for place, task in tasks:
         try:
             # A file that was made to be imported has only predictions. In an export they are nobody's labels.
-            annotations = next((task[key] for key in _RESULTS if key in task), None)
+            annotations = next((task[key] for key in _RESULTS if key in task), [])
             for annotation in annotations if "data" in task else [_in_full(task)]:
                 if not annotation.get("was_cancelled") and not annotation.get("skipped"):
                     marked = _annotated(task.get("data", task), annotation["result"], place)
@@ -41,8 +42,8 @@ def read_label_studio(tasks: Tasks) -> Iterator[Marked | Fault]:
                         chosen[marked.id] = rank, marked
         except ObieError as error:
             yield Fault(place, str(error))
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
-            yield Fault(place, f"Is not a task with labelled text, as Label Studio exports it ({error!r}).")
+        except _MISSHAPEN as error:
+            yield Fault(place, _described(error, "Label Studio"))
     yield from (marked for _, marked in chosen.values())
 
 
@@ -56,9 +57,14 @@ def read_prodigy(tasks: Tasks) -> Iterator[Marked | Fault]:
                 if marked.is_partial and (earlier := chosen.get(marked.id)):
                     marked = replace(earlier, marks=list({m.id: m for m in (*earlier.marks, *marked.marks)}.values()))
                 chosen[marked.id] = marked
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
-            yield Fault(place, f"Is not a task with labelled text, as Prodigy exports it ({error!r}).")
+        except _MISSHAPEN as error:
+            yield Fault(place, _described(error, "Prodigy"))
     yield from chosen.values()
+
+
+def _described(error: Exception, tool: str) -> str:
+    cause = f'"{error.args[0]}" is missing' if isinstance(error, KeyError) else "a text or an offset is of another type"
+    return f"Is not a task with labelled text, as {tool} exports it: {cause}."
 
 
 def _unmarked(text: str, about: Task, place: str) -> Marked:
@@ -71,17 +77,18 @@ def _unmarked(text: str, about: Task, place: str) -> Marked:
 
 def _in_full(task: Task) -> Task:
     """An annotation from a record of the JSON-MIN export, which has no relations."""
-    lists = ((key, value) for key, value in task.items() if isinstance(value, list))
-    spans = ((key, span) for key, spans in lists for span in spans if isinstance(span, dict) and "labels" in span)
-    result = [{"from_name": key, "type": "labels", "value": span} for key, span in spans]
+    spans = (span for value in task.values() if isinstance(value, list) for span in value if isinstance(span, dict))
+    result = [{"value": span} for span in spans]
     return {"result": result, "updated_at": task.get("updated_at"), "skipped": task["annotation_id"] is None}
 
 
 def _annotated(data: Task, result: list[Task], place: str) -> Marked:
-    regions = [item for item in result if item["type"] == "labels"]
-    if any(item["type"].endswith("labels") and item["type"] != "labels" for item in result):
+    regions = [item for item in result if "labels" in item.get("value", ())]
+    if any(key.endswith("labels") and key != "labels" for item in result for key in item.get("value", ())):
         raise ObieError("Its labels are not on plain text. Only those of a <Text> tag can be read.")
     texts = {key: value for key, value in data.items() if isinstance(value, str)}
+    if not texts:
+        raise KeyError("text")
     quotes = [_quote(region["value"]) or "" for region in regions]
     # The name of the field is in the labelling configuration, which an export does not hold.
     key = max(texts, key=lambda key: (sum(quote in texts[key] for quote in quotes), key == "text", len(texts[key])))
@@ -97,7 +104,7 @@ def _annotated(data: Task, result: list[Task], place: str) -> Marked:
         for at, label in enumerate(value["labels"] or [UNTYPED]):
             span = int(value["start"]), int(value["end"]), str(label), _quote(value)
             marked.marks.append(Mark(f"{id_} {at}" if at else id_, *span, realis.get(id_)))
-    for item in (item for item in result if item["type"] == "relation"):
+    for item in (item for item in result if "from_id" in item):
         ends = str(item["from_id"]), str(item["to_id"])
         if not item.get("labels"):
             raise ObieError("A relation has no label. Give it one in Label Studio's panel of relations.")
