@@ -27,7 +27,7 @@ from lxml import etree
 from rdflib.compare import isomorphic
 
 from obie import Document, ObieError
-from obie.annotations import Mention, Span
+from obie.annotations import Annotations, Mention, Span
 from obie.exports import FORMATS, report
 from obie.exports import sheets as workbook
 from obie.exports.characters import distinct_name
@@ -65,6 +65,8 @@ def test_an_empty_project_gives_files_that_can_be_read(make_project):
     assert len(graph(content["jsonld"], "jsonld")) == len(network(content["graphml"])) == 0
     assert sheets(content["xlsx"])["documents"] == json.loads(content["label-studio"]) == []
     assert len(etree.fromstring(content["inline-xml"])) == 0
+    blank = {format: written([Annotations(Document("a", ""))], format) for format in FORMATS}
+    assert json.loads(blank["prodigy"])["tokens"] == [] and blank["conll"] == b""
 
 
 @pytest.mark.parametrize(

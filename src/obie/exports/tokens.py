@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, BinaryIO
 
+import numpy as np
 import spacy
+from spacy.attrs import SENT_START
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, DocBin, Span
 
@@ -95,9 +97,11 @@ def _tokenised(body: Body) -> Iterator[tuple[Marked, Doc]]:
             for start, stop in pairwise([token.idx, *(at for at in range(token.idx + 1, end) if at in cuts), end]):
                 words.append(document.text[start:stop])
                 spaces.append(stop == end and bool(token.whitespace_))
-        doc = sentencizer(Doc(english.vocab, words, spaces))
+        doc = Doc(english.vocab, words, spaces)
         doc.set_ents([_span(doc, mark) for mark in outermost(document.marks)])
-        for token in doc[1:]:
-            is_after_gap = doc[token.i - 1].text.count("\n") > 1
-            token.is_sent_start = token.ent_iob_ != "I" and bool(token.is_sent_start or is_after_gap)
-        yield document, doc
+        # Set token by token, these would take quadratic time.
+        starts = (
+            token.ent_iob_ != "I" and (guess or words[token.i - 1].count("\n") > 1)
+            for token, guess in zip(doc, sentencizer.predict([doc])[0], strict=True)
+        )
+        yield document, doc.from_array([SENT_START], np.array([1 if s else -1 for s in starts]).astype(np.uint64))

@@ -74,7 +74,7 @@ class LabelFiles:
 
             return read_inline(source, self._naming)
         if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\s*\[?\s*\{\s*"', text):
-            return _tasks(text, source.place)
+            return _tasks(text, source.place) if any(f'"{key}"' in text for key in tasks.TELLING_KEYS) else None
         return read_conll(text, source.place) if looks_like_conll(text) else None
 
     def _pair_on_disk(self, source: Source, suffix: str) -> tuple[Source, Source] | None:

@@ -14,6 +14,9 @@ Task = dict[str, Any]
 Tasks = Sequence[tuple[str, Task]]
 """Each with its place."""
 _RESULTS = ("annotations", "completions", "predictions")
+_OF_PRODIGY = ("spans", "_input_hash")
+_OWN_LAYERS = ("mentions", "events", "templates", "role_fillers", "times")
+TELLING_KEYS = (*_RESULTS, *_OF_PRODIGY, "annotation_id")
 _MISSHAPEN = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 _ONE_BY_ONE = ("ner", "spans")  # Prodigy's interfaces that ask yes or no of one span
 
@@ -24,7 +27,7 @@ def is_label_studio(task: Task) -> bool:
 
 
 def is_prodigy(task: Task) -> bool:
-    return "text" in task and "mentions" not in task and not task.keys().isdisjoint(("spans", "_input_hash"))
+    return "text" in task and task.keys().isdisjoint(_OWN_LAYERS) and not task.keys().isdisjoint(_OF_PRODIGY)
 
 
 def read_label_studio(tasks: Tasks) -> Iterator[Marked | Fault]:
@@ -120,7 +123,7 @@ def _quote(value: Task) -> str | None:
 
 
 def _answered(task: Task, place: str) -> Marked:
-    marked = _unmarked(task["text"], task.get("meta") or {}, place)
+    marked = _unmarked(task["text"], {"document": task.get("id"), **(task.get("meta") or {})}, place)
     marked.is_partial = task.get("_view_id") in _ONE_BY_ONE
     marks: dict[str, Mark] = {}
 
