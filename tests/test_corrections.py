@@ -89,7 +89,12 @@ CASES = {
         lambda c, id_: c.edit(id_, type="Flood"),
         [("Flood", "site=bank"), ("Fire", "site=mill")],
     ),
-    "reject a filler that is named twice": ("incident", "a", lambda c, id_: c.reject(id_, part=0), [("Fire",)]),
+    "reject a filler that is named twice": (
+        "incident",
+        "a",
+        lambda c, id_: c.reject(id_, part=0),
+        [("Fire", "neighbour=mill")],
+    ),
 }
 
 

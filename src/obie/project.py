@@ -370,11 +370,13 @@ class Project:
     def update(self) -> int:
         """Learns from the corrections, and brings the knowledge base up to date. Returns how many documents it read."""
         self._domains.learn_from_corrections()
-        return self._catch_up()
+        read = self._extractor.update()
+        self._index()
+        return read
 
     def knowledge(self, *, update: bool = True) -> Knowledge:
         """The profiles, incidents and facts. Without `update`, no document is read: they are as last extracted."""
-        self._catch_up() if update else self._index()
+        self._catch_up(update)
         return Knowledge(self._database, self.ontology)
 
     def explore(self, *, update: bool = True) -> Explorer:
@@ -382,7 +384,7 @@ class Project:
         from obie.finding.discovery import Workshop
         from obie.finding.explorer import Explorer
 
-        self._catch_up() if update else self._index()
+        self._catch_up(update)
         workshop = Workshop(self.edit.add, self.seed, self._files.rules)
         return Explorer(self._database, self.ontology, self._domains.analyses, self._progress, workshop)
 
@@ -467,10 +469,11 @@ class Project:
         )
         return len(tests), [fault for arguments in charts if (fault := failure(*arguments))]
 
-    def _catch_up(self) -> int:
-        read = self._extractor.update()
+    def _catch_up(self, update: bool) -> None:
+        """A lookup in a project that is up to date loads no model."""
+        if update and all(map(self._documents.count_stale, self._domains.possible_digests())):
+            self._extractor.update()
         self._index()
-        return read
 
     def _index(self) -> None:
         Index(self._database, self.ontology, self._domains.aliases(), self._progress).refresh()

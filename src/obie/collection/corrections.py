@@ -140,7 +140,8 @@ class Corrections:
         part = None if number is None else fact.parts[number]
         verdicts = verdicts_of(fact, part, reply, found, self._ontology)
         is_role = part and fact.kind in ("event", "incident")
-        quotes = " and ".join(f'"{anchor.quote}"' for anchor in verdicts[0].spans[-1 if is_role else 0 :])
+        own = [part] if part and is_role else fact.parts if fact.kind in ("relation", "attribute") else [fact]
+        quotes = " and ".join(f'"{item.span.text}"' for item in own)
         about = (
             f"{quotes} as {part.role} of {fact.type}" if part and is_role else f"{quotes} as {fact.type or 'a mention'}"
         )

@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from obie.annotations import Evidence, Filler, Span, Template
 from obie.collection.facts import Facts
 from obie.collection.lines import gathered, line_of, with_conflicts, with_latest_figures
 from obie.collection.search import matching
 from obie.collection.values import Fact, Filter, Incident, Page, Part, Thing
+from obie.extraction.summaries import summarise
 from obie.extraction.variants import name_words
 from obie.faults import ObieError
+from obie.ontology import Ontology
+
+_MOST_TOLD = 3
 
 
 def incident_of(id_: str, facts: Facts) -> Incident:
@@ -49,27 +54,42 @@ def _reports(thing: Thing, facts: Facts) -> list[Fact]:
 
 def _incident(thing: Thing, reports: list[Fact], facts: Facts) -> Incident:
     slots = gathered(
-        (replace(line, realis="actual"), key if part.value else _filler_key(part, reports, facts))
+        (replace(line, realis="actual"), key if part.value else _filler_key(part, facts))
         for fact in reports
         for part in fact.parts
         for line, key in [line_of(fact, part.role, "filler", part)]
     )
-    known = facts.ontology.classes
-    return Incident(
+    ontology, lines = facts.ontology, with_latest_figures(with_conflicts(slots, facts.ontology))
+    incident = Incident(
         thing.id,
-        max(sorted({fact.type for fact in reports}), key=lambda name: name in known and facts.ontology.depth(name)),
-        thing.name,
+        max(
+            sorted({fact.type for fact in reports}), key=lambda name: name in ontology.classes and ontology.depth(name)
+        ),
+        reports[0].text,
         _usual(fact.date for fact in reports),
         thing.place,
         "actual" if any(fact.realis == "actual" for fact in reports) else reports[0].realis,
         max(fact.confidence for fact in reports),
-        with_latest_figures(with_conflicts(slots, facts.ontology)),
+        lines,
         tuple(reports),
         len({fact.source for fact in reports}),
     )
+    return replace(incident, summary=_summary(incident, ontology)) if len(reports) > 1 else incident
 
 
-def _filler_key(part: Part, reports: list[Fact], facts: Facts) -> object:
+def _summary(incident: Incident, ontology: Ontology) -> str:
+    """From each role's fillers that have most sources, and no figure that was superseded."""
+    if incident.type not in ontology.classes:
+        return incident.summary
+    nowhere, fillers = Evidence(Span(-1, -1, ""), ""), []
+    for role in {line.type for line in incident.slots}.intersection(ontology.properties):
+        lines = [line for line in incident.slots if line.type == role and not line.superseded]
+        told = [line for line in lines if 2 * line.sources >= lines[0].sources][:_MOST_TOLD]
+        fillers += (Filler(role, (own.text,), Span(n, n, ""), 1, nowhere, own.value) for n, own in enumerate(told))
+    return summarise(Template(incident.type, tuple(fillers), 1, nowhere, incident.realis, (), incident.date), ontology)
+
+
+def _filler_key(part: Part, facts: Facts) -> object:
     """Within one incident, "the factory" is one factory in every report."""
     words = name_words([part.name])
     return part.profile if part.profile and facts.headings.is_named(part.profile) else words[-1:]

@@ -54,9 +54,8 @@ def _keep_heading(database: sqlite3.Connection, id_: str, group: Group) -> None:
     kind, day = named[0].kind, max(member.day for member in group)
     names = _names(named) if kind in (NAME, DESCRIPTION) else [""]
     if kind == INCIDENT:
-        # The latest with figures, since those supersede the earlier ones; otherwise the fullest.
         forms = [(read_form(member.stored_form), member) for member in group]
-        best = max(forms, key=lambda pair: (bool(pair[0]["figures"]) and pair[0]["written"], pair[0]["size"]))[1]
+        best = max(forms, key=lambda pair: pair[0]["size"])[1]
         dates = [form["date"] for form, _ in forms if form["date"]]
         names, day = [best.name], max(dates, key=len, default=min(member.day for member in group))
     link = _commonest(dict(member.form.traits).get("link") for member in named) if kind == NAME else None

@@ -46,7 +46,7 @@ class Thing:
     """The heading of a profile or of an incident."""
 
     id: str
-    name: str  # of an incident, its summary
+    name: str  # of an incident, the summary of its fullest report
     type: str | None
     documents: int
     place: Place | None = None

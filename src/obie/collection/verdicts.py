@@ -33,7 +33,9 @@ def verdicts_of(
         if not (fact.type or "type" in reply):
             raise ObieError("This mention has no class to accept or reject. Give it one, or correct a fact about it.")
         task = MENTION if fact.kind == "mention" else TRIGGER
-        return list(SpanQuestion(task, document, (_place(fact.span),), fact.type, sentence).verdicts(reply, ontology))
+        said = list(SpanQuestion(task, document, (_place(fact.span),), fact.type, sentence).verdicts(reply, ontology))
+        is_changed = task == TRIGGER and reply["answer"] == "fix"
+        return [*(_kept_roles(fact, said[-1].label or "", found, ontology) if is_changed else ()), *said]
     if part:
         question = SpanQuestion(FILLER, document, (_place(part.span),), part.role, sentence, fact.type)
         said = list(question.verdicts({**reply, "role": reply.get("type", part.role)}, ontology))
@@ -44,6 +46,12 @@ def verdicts_of(
     if "start" in reply:
         raise ObieError("An incident has no span of its own. Edit one of its parts.")
     return list(_of_incident(fact, reply, found, ontology))
+
+
+def _kept_roles(fact: Fact, event: str, found: Annotations, ontology: Ontology) -> Iterator[Verdict]:
+    """The rule that filled them was about the old type and trigger."""
+    for part in (part for part in fact.parts if part.role in ontology.roles(event)):
+        yield Verdict(FILLER, fact.document, (Anchor.at(found.document.text, *_place(part.span)),), part.role, event)
 
 
 def _of_incident(fact: Fact, reply: dict[str, object], found: Annotations, ontology: Ontology) -> Iterator[Verdict]:
