@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import re
 import sqlite3
 import time
@@ -24,23 +25,40 @@ _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[\da-fA-F:]+\]):\d{1,5}")
 _CONNECTING, _LOOKING = 10, 2  # seconds
 
 
+def _connect(address: str) -> Any:
+    if not _ADDRESS.fullmatch(address):
+        raise ObieError(Fault(address, "This is no scheduler's address, such as tls://HOST:8786."))
+    require("distributed", "cluster", "Running on a scheduler")
+    from distributed import Client
+
+    # Made in two steps, since one that fails to connect must be closed too, or it hangs when Python exits.
+    client: Any = Client.__new__(Client)
+    try:
+        client.__init__(address, timeout=_CONNECTING, set_as_default=False)
+    except (OSError, OverflowError, RuntimeError, TypeError, ValueError) as error:
+        _close(client)
+        fix = "Give the address that `dask scheduler` printed and, for tls://, the certificates."
+        raise ObieError(Fault(address, f"No scheduler can be reached here ({error}). {fix}")) from error
+    return client
+
+
+def _close(client: Any) -> None:
+    """With its scheduler gone, a client logs a traceback for what our own message has said."""
+    logger = logging.getLogger("distributed.client")
+    was_disabled, logger.disabled = logger.disabled, True
+    with suppress(Exception):
+        client.close()
+    logger.disabled = was_disabled
+
+
 class Cluster:
     def __init__(
         self, address: str, pack: bytes, reader: Reader, database: sqlite3.Connection, progress: Progress
     ) -> None:
         """Where the reader keeps parses, the database's go out with their documents, and the new ones come back."""
-        if not _ADDRESS.fullmatch(address):
-            raise ObieError(Fault(address, "This is no scheduler's address, such as tls://HOST:8786."))
-        require("distributed", "cluster", "Running on a scheduler")
-        from distributed import Client
-
         self._address, self._progress, self._run = address, progress, token_hex(8)
         self._parses = database if reader.keep else None
-        try:
-            self._client: Any = Client(address, timeout=_CONNECTING, set_as_default=False)  # type: ignore[no-untyped-call]
-        except (OSError, RuntimeError, TypeError, ValueError) as error:
-            fix = "Give the address that `dask scheduler` printed and, for tls://, the certificates."
-            raise ObieError(Fault(address, f"No scheduler can be reached here ({error}). {fix}")) from error
+        self._client = _connect(address)
         with self._connected(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             # As a task, unlike scattered data, it outlives the workers that hold it.
@@ -70,7 +88,7 @@ class Cluster:
         with suppress(Exception):  # A worker that misses this forgets at its next run, or when it ends.
             if self._client.status == "running":
                 self._client.run(remote.forget, self._run, on_error="ignore", wait=True)
-        self._client.close()
+        _close(self._client)
 
     def _result(self, future: Any) -> tuple[list[Outcome], remote.Parses] | None:
         from distributed import KilledWorker
