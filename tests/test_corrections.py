@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from manual import run
 
 from obie import Document, ObieError, Project
 from obie.collection.values import Filter
@@ -179,7 +180,7 @@ def test_incidents_can_be_merged(make):
     assert len(project.knowledge().incident(other.id).reports) == 2
 
 
-def test_colleagues_merge_their_logs_and_see_where_they_differ(make, monkeypatch, tmp_path, obie):
+def test_colleagues_merge_their_logs_and_see_where_they_differ(make, monkeypatch, tmp_path):
     hers, his = make(), make()
     monkeypatch.setenv("OBIE_AUTHOR", "Ann")
     hers.correct.reject(facts(hers, "mention", "b")[0].id)
@@ -189,9 +190,9 @@ def test_colleagues_merge_their_logs_and_see_where_they_differ(make, monkeypatch
     monkeypatch.setenv("OBIE_AUTHOR", "Bo")
     his.correct.edit(facts(his, "mention", "b")[0].id, type="Firm")
     hers.export_log(tmp_path / "ann.jsonl")
-    obie("log", "export", his.folder, "-o", "bo.jsonl")
+    run("log", "export", his.folder, "-o", tmp_path / "bo.jsonl")
     assert his.merge_log(tmp_path / "ann.jsonl").new == 4
-    assert "1 disagreement" in obie("log", "merge", hers.folder, "bo.jsonl").stderr
+    assert "1 disagreement" in run("log", "merge", hers.folder, tmp_path / "bo.jsonl").stderr
     for project in (hers, his):
         assert said(project, "mention", "b")[0] == ("Firm", "mention=bank")
         assert (len(said(project, "relation", "a")), project.seeds()) == (1, [("Flood", "swamped")])
@@ -220,7 +221,7 @@ def test_a_log_brings_back_no_removed_document_and_a_broken_one_changes_nothing(
     assert [entry.kind for entry in project.correct.history()] == ["seed"]
 
 
-def test_a_correction_that_cannot_be_made_says_why(make, obie):
+def test_a_correction_that_cannot_be_made_says_why(make):
     project = make()
     fact = facts(project, "event", "b")[0]
     for correct, message in (
@@ -233,6 +234,6 @@ def test_a_correction_that_cannot_be_made_says_why(make, obie):
     ):
         with pytest.raises(ObieError, match=message):
             correct(project.correct)
-    assert 'Entry 1: rejected "burned" as Fire.' in obie("correct", "reject", project.folder, fact.id).stderr
-    assert "Undid entry 1" in obie("correct", "undo", project.folder).stderr
-    assert "undone" in obie("log", "show", project.folder).stdout
+    assert 'Entry 1: rejected "burned" as Fire.' in run("correct", "reject", project.folder, fact.id).stderr
+    assert "Undid entry 1" in run("correct", "undo", project.folder).stderr
+    assert "undone" in run("log", "show", project.folder).stdout

@@ -1,9 +1,11 @@
 import json
+import runpy
 import sqlite3
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from manual import examples, run
 
 from obie import Document, ObieError, Project
 from obie.collection.search import matching
@@ -133,7 +135,7 @@ def test_pages_cover_the_facts_once(knowledge):
     assert len(set(pages)) == whole.total > 20
 
 
-def test_diff_shows_what_an_edit_of_the_rules_changed(make_project, obie):
+def test_diff_shows_what_an_edit_of_the_rules_changed(make_project):
     project = make_project("classes: {Site: {synonyms: depot}}\nevents: {Harm: {roles: {site: Site}}}")
     project.add(Document("a", "Vandals wrecked the depot."), Document("b", "Thieves raided the depot."))
     assert project.knowledge().diff().total == 0
@@ -144,7 +146,7 @@ def test_diff_shows_what_an_edit_of_the_rules_changed(make_project, obie):
         ("added", "event", "a"),
     }
     rules.write_text('- {event: Harm, pattern: "raided <site>"}')
-    changes = json.loads(obie("diff", project.folder, "--json").stdout)["items"]
+    changes = json.loads(run("diff", project.folder, "--json").stdout)["items"]
     assert [(d["change"], d["sentence"]["text"]) for d in changes if d["kind"] == "incident"] == [
         ("removed", "Vandals wrecked the depot."),
         ("added", "Thieves raided the depot."),
@@ -165,13 +167,21 @@ def test_a_project_of_the_last_format_gets_its_index(make_project, monkeypatch, 
         assert project.knowledge().profile("aspirin").documents == 2
 
 
-def test_the_commands_print_profiles_incidents_hits_and_facts(make_project, obie):
+def test_the_commands_print_profiles_incidents_hits_and_facts(make_project):
     project = make_project(ONTOLOGY, RULES)
     project.add(*(Document(id_, *NEWS[id_]) for id_ in ("first", "later")))
     [fire] = project.knowledge().incidents()
-    whole = " ".join(obie("profile", project.folder, fire.id).stdout.split())
+    whole = " ".join(run("profile", project.folder, fire.id).stdout.split())
     assert "SUPERSEDED" in whole and "the coroner said. later" in whole
-    assert "Timeline" in obie("profile", project.folder, "Norvane").stdout
-    assert "1 document." in obie("search", project.folder, "coroner", "--place", "Leeds").stdout
-    assert "0 company: Norvane" in obie("facts", project.folder, "--kind", "event").stdout
-    assert "no profile" in obie("profile", project.folder, "Nobody", status=1).stderr
+    assert "Timeline" in run("profile", project.folder, "Norvane").stdout
+    assert "1 document." in run("search", project.folder, "coroner", "--place", "Leeds").stdout
+    assert "0 company: Norvane" in run("facts", project.folder, "--kind", "event").stdout
+    assert "no profile" in run("profile", project.folder, "Nobody", status=1).stderr
+
+
+@pytest.mark.parametrize("page", ["knowledge.md", "corrections.md"])
+def test_the_manuals_example(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "example.py").write_text(examples(page, "python")[0])
+    runpy.run_path("example.py")
+    assert "Norvane Labs" in run("profiles", "news").stdout

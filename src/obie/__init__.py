@@ -5,6 +5,7 @@ from importlib import import_module
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from obie.annotations import Annotations, Document
+    from obie.collection.values import Filter
     from obie.faults import Fault, ObieError
     from obie.interop.frames import to_frame
     from obie.interop.graphs import to_graph
@@ -12,11 +13,23 @@ if TYPE_CHECKING:
     from obie.loading import load
     from obie.project import Project
 
-__all__ = ["Annotations", "Document", "Fault", "ObieError", "Project", "highlight", "load", "to_frame", "to_graph"]
+__all__ = [
+    "Annotations",
+    "Document",
+    "Fault",
+    "Filter",
+    "ObieError",
+    "Project",
+    "highlight",
+    "load",
+    "to_frame",
+    "to_graph",
+]
 _MODULES = {
     "Annotations": "annotations",
     "Document": "annotations",
     "Fault": "faults",
+    "Filter": "collection.values",
     "ObieError": "faults",
     "Project": "project",
     "highlight": "interop.notebook",
