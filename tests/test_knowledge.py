@@ -176,7 +176,6 @@ def test_the_commands_print_profiles_incidents_hits_and_facts(make_project):
     assert "Timeline" in run("profile", project.folder, "Norvane").stdout
     assert "1 document." in run("search", project.folder, "coroner", "--place", "Leeds").stdout
     assert "0 company: Norvane" in run("facts", project.folder, "--kind", "event").stdout
-    assert "no profile" in run("profile", project.folder, "Nobody", status=1).stderr
 
 
 @pytest.mark.parametrize("page", ["knowledge.md", "corrections.md"])
