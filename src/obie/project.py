@@ -385,7 +385,7 @@ class Project:
         from obie.finding.explorer import Explorer
 
         self._catch_up(update)
-        workshop = Workshop(self.edit.add, self.seed, self._files.rules)
+        workshop = Workshop(self.edit, self.seed, self._files.rules)
         return Explorer(self._database, self.ontology, self._domains.analyses, self._progress, workshop)
 
     @property

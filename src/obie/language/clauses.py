@@ -48,12 +48,14 @@ class Clause:
 
 def find_clauses(parse: Parse) -> dict[int, Clause]:
     """A clause for each verb, common noun and adjective, by its token."""
-    builders = {"VERB": _verb_clause, "AUX": _verb_clause, "NOUN": _noun_clause, "PROPN": _noun_clause}
-    return {
-        token: builders.get(pos, _adjective_clause)(parse, token)
-        for token, pos in enumerate(parse.pos)
-        if (pos in builders or pos == "ADJ") and parse.deps[token] not in ("aux", "auxpass")
-    }
+    return {token: clause for token in range(len(parse)) if (clause := clause_at(parse, token))}
+
+
+def clause_at(parse: Parse, token: int) -> Clause | None:
+    pos = parse.pos[token]
+    if pos not in ("VERB", "AUX", "ADJ", *NOUNS) or parse.deps[token] in ("aux", "auxpass"):
+        return None
+    return (_noun_clause if pos in NOUNS else _adjective_clause if pos == "ADJ" else _verb_clause)(parse, token)
 
 
 def dependents(parse: Parse, token: int, *deps: str) -> list[int]:
