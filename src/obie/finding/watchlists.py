@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import groupby
+from typing import NamedTuple
 
 from obie.collection.facts import Facts
 from obie.collection.forms import COPY, code
@@ -17,10 +18,20 @@ from obie.finding.named import Named, tidied
 from obie.finding.values import News, Watchlist
 from obie.store.database import State, snapshot, transaction
 from obie.store.log import Log, Logged
+from obie.store.renames import EDIT
 
 _LISTED = "(SELECT value FROM json_each(?))"
 _REMEMBERED = 5000  # reported facts, by which the unchanged part of an edited document is known
 _MOST_COMPARED = 2000  # facts of a story's earlier printings
+
+
+class _Progress(NamedTuple):
+    """The numbers up to which all has been reported."""
+
+    statement: int
+    source: int
+    entry: int  # of the log
+    told: Sequence[int] = ()
 
 
 class Watchlists:
@@ -48,8 +59,8 @@ class Watchlists:
             content = {"entities": wanted, "types": list(dict.fromkeys([*(self._types(old) if old else ()), *kinds]))}
             if not any(content.values()):
                 raise ObieError("A watch list needs an entity or a type to watch.")
-            start = {key: old.content[key] for key in ("name", "after", "key")} if old else self._start(name)
-            self._named.put(start["name"], content | start)
+            start = {"start": old.content["start"] if old else self._now()}
+            self._named.put(old.content["name"] if old else name, content | start)
             return self._described(self._named.get(name))
 
     def all(self) -> list[Watchlist]:
@@ -71,18 +82,19 @@ class Watchlists:
         """`until` is that of the news that was delivered. Facts that came since then stay news."""
         with transaction(self._database):
             entry = self._named.get(name)
-            after, told = self._progress(entry)
-            if (until := min(until, self._settled())) > after:
-                told += (_digest(fact) for own in self._hits(entry, until) for fact in own[1])
-                self._state.put(_progress_of(entry), [until, told[-_REMEMBERED:]])
+            old, now = self._progress(entry), self._now()
+            if (until := min(until, now.statement)) > old.statement or (until == old.statement and now[:3] != old[:3]):
+                told = [*old.told, *(_digest(fact) for own in self._hits(entry, until) for fact in own[1])]
+                reached = now if until == now.statement else old._replace(statement=until)
+                self._state.put(_progress_of(entry), reached._replace(told=told[-_REMEMBERED:]))
 
-    def _start(self, name: str) -> dict[str, object]:
-        [latest] = self._database.execute("SELECT coalesce(max(number), 0) FROM log").fetchone()
-        return {"name": name, "after": self._settled(), "key": latest}
+    def _now(self) -> _Progress:
+        query = """SELECT coalesce((SELECT min(number) - 1 FROM sources WHERE indexed IS NULL),
+            (SELECT max(number) FROM sources), 0), (SELECT coalesce(max(number), 0) FROM log)"""
+        return _Progress(self._settled(), *self._database.execute(query).fetchone())
 
-    def _progress(self, entry: Logged) -> tuple[int, list[int]]:
-        after, told = self._state.get(_progress_of(entry), [entry.content["after"], []])
-        return after, told
+    def _progress(self, entry: Logged) -> _Progress:
+        return _Progress(*self._state.get(_progress_of(entry), entry.content["start"]))
 
     def _settled(self) -> int:
         """The number up to which every fact has its profiles. Another process may be at work on the rest."""
@@ -120,11 +132,14 @@ class Watchlists:
 
     def _hits(self, entry: Logged, until: int) -> Iterator[tuple[int, list[Fact]]]:
         """For each document in turn, the number of its first wanted statement, and its news."""
-        after, told = self._progress(entry)
-        known, in_copies = set(told), cache(self._in_copies)
-        for source, rows in groupby(self._wanted(entry, after, until), key=lambda row: row[1]):
+        done, in_copies = self._progress(entry), cache(self._in_copies)
+        # The facts of a term that was renamed or merged are made again, and are not new for that.
+        edits = Log(self._database).entries(EDIT)
+        known, heirs = set(done.told), {edit["heir"] for number, edit in edits.items() if number > done.entry}
+        for source, rows in groupby(self._wanted(entry, done.statement, until), key=lambda row: row[1]):
             numbers = [number for number, _ in rows]
-            facts = _worth_telling(self._facts.numbered(numbers))
+            facts = [f for f in self._facts.numbered(numbers) if source > done.source or f.type not in heirs - {""}]
+            facts = _worth_telling(facts)
             fresh = [f for f in facts if _digest(f) not in known and _saying(f) not in in_copies(source, numbers[0])]
             if fresh:
                 yield numbers[0], fresh
@@ -157,7 +172,7 @@ class Watchlists:
 
 
 def _progress_of(entry: Logged) -> str:
-    return f"watch list {entry.content['key']}"
+    return f"watch list {_Progress(*entry.content['start']).entry}"
 
 
 def _worth_telling(facts: list[Fact]) -> list[Fact]:

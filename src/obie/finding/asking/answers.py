@@ -45,7 +45,8 @@ def answer(text: str, facts: Facts, analyses: Analyses, limit: int) -> Reply:
     if unknown := search.unheard_of():
         return Reply(text, question.kind, (), f"I do not know: no document speaks of {' or '.join(unknown)}.")
     scored = ((p.coverage([n]) * p.timeliness(n), p, n) for p in search.passages() for n in sorted(p.sentences()))
-    sentences = [(p, n) for _, p, n in nlargest(_SENTENCES, scored, key=lambda item: item[0])]
+    best = nlargest(_SENTENCES, scored, key=lambda item: item[0])
+    sentences = [(passage, sentence) for fit, passage, sentence in best if fit >= _RUNNER_UP * best[0][0]]
     answers = _ranked(_candidates(question, sentences, facts))[:limit] if question.kind else []
     if answers:
         return Reply(text, question.kind, tuple(answers), _REMARKS[answers[0].basis])

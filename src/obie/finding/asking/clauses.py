@@ -28,7 +28,7 @@ def read_sentence(passage: Passage, sentence: int, question: Question, sorts: So
     phrases = sorts.phrases(sentence)
     if question.kind == WHEN and not phrases:
         yield from _undated(passage, sentence, base * max(anchors.values(), default=0), sorts)
-    for phrase in phrases:
+    for phrase in (phrase for phrase in phrases if phrase.head not in passage.rejected):
         fits = [fit * _linkage(passage, anchor, phrase, question) for anchor, fit in anchors.items()]
         span, document = passage.analysis.span(phrase.tokens), passage.analysis.document
         quotation = Quotation(document.id, passage.day or None, passage.analysis.sentence(tokens[0]), (span,))
@@ -54,6 +54,8 @@ def _undated(passage: Passage, sentence: int, fit: float, sorts: Sorts) -> Itera
 
 def _anchors(passage: Passage, tokens: range, question: Question) -> dict[int, float]:
     """The words that an answer should hang on, each with how surely it tells of what the question does."""
+    if any(t in passage.rejected for t in tokens if question.predicate and t in passage.matches[question.predicate]):
+        return {}
     if question.predicate:
         own = {t: strength for t, strength in passage.matches[question.predicate].items() if t in tokens}
         anchors = {
@@ -72,7 +74,7 @@ def _stance(parse: Parse, token: int, question: Question) -> float:
 
 def _agreement(passage: Passage, predicate: int, question: Question) -> float:
     """Whether the clause has the subject or object that the question gives it."""
-    parse, clause, fit = passage.parse, passage.analysis.clauses.get(predicate), 1.0
+    parse, clause, fit = passage.parse, passage.clause(predicate), 1.0
     links, sentence = clause.links if clause else (), parse.sentence_of(predicate)
     for relation, terms in question.given.items():
         places = {t for term in terms for t in passage.matches.get(term, ()) if t != predicate}
@@ -107,7 +109,7 @@ def _linkage(passage: Passage, anchor: int, phrase: Phrase, question: Question) 
     if anchor in range(*phrase.tokens):
         # "Editor Ann Lee" names the editor, and "the bombed bridge" what was bombed.
         return 0.95 if wanted == IDENTITY or question.kind == HOW_MANY else 0.5
-    clause = passage.analysis.clauses.get(anchor)
+    clause = passage.clause(anchor)
     links = [link for link in (clause.links if clause else ()) if _leads_to(parse, link, phrase.head)]
     steps = _distance(parse, anchor, phrase.head)
     if wanted == IDENTITY:
@@ -146,7 +148,7 @@ def _is_said_of(passage: Passage, one: int, other: int) -> bool:
             and second != parse.heads[second]
         ):
             second = parse.heads[second]
-        clause = passage.analysis.clauses.get(first)
+        clause = passage.clause(first)
         if clause and any(link.relation == IDENTITY and link.token == second for link in clause.links):
             return True
         is_title = parse.heads[first] == second and parse.deps[first] in ("compound", "nmod")

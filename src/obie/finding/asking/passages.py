@@ -6,21 +6,26 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
-from functools import cached_property
+from functools import cache, cached_property, partial
 from heapq import nlargest
+from typing import Any
 
 from obie.annotations import Document
 from obie.collection.facts import Facts
 from obie.collection.forms import day_of
 from obie.collection.values import Fact, Filter
 from obie.documents.datelines import find_dateline
+from obie.domain.learned import FILLER, RELATION, TRIGGER
 from obie.finding.asking.questions import HOW_MANY, Question, Term
 from obie.finding.asking.words import plain, senses, spellings_of, words_of
 from obie.finding.periods import first_day
 from obie.language.analysis import Analysis
+from obie.language.clauses import clause_at
 from obie.language.times.finding import TimeExpression, find_times
 from obie.store.analyses import Analyses
+from obie.store.answers import ANSWER
 from obie.store.documents import Documents
+from obie.store.log import Log
 
 KIN = 0.7
 """What a word is worth that is only near to the question's."""
@@ -36,6 +41,7 @@ class Passage:
     def __init__(self, analysis: Analysis, search: Search, day: str, source: str) -> None:
         self.analysis, self.parse, self.day, self.source = analysis, analysis.parse, day, source
         self._search, self._question = search, search.question
+        self.clause = cache(partial(clause_at, self.parse))
         self.matches: dict[Term, dict[int, float]] = {term: {} for term in self._question.terms}
         for token, word in enumerate(self.parse.lowers):
             for term, strength in search.matched(word):
@@ -52,6 +58,16 @@ class Passage:
         selection = facts.select(Filter(document=self.analysis.document.id))
         selection.add("json_extract(s.content, '$[7][0]') BETWEEN ? AND ?", parse.starts[0], parse.ends[-1])
         return facts.first(selection, _MOST_FACTS, order="s.kind = 'mention', s.number")
+
+    @cached_property
+    def rejected(self) -> set[int]:
+        """The tokens of the triggers, fillers and relations' objects that a person has said are wrong."""
+        document, tokens = self.analysis.document, set[int]()
+        for anchor in self._search.rejections.get(document.id, ()):
+            start, quote = anchor["start"], anchor["quote"]
+            if document.text.startswith(quote, start):
+                tokens.update(range(*self.parse.tokens_at(start, start + len(quote)) or (0, 0)))
+        return tokens
 
     @cached_property
     def times(self) -> list[TimeExpression]:
@@ -117,6 +133,16 @@ class Search:
         self._having = {term: self._documents_with(spellings_of(term.senses)) for term in question.terms}
         [self._size] = facts.database.execute("SELECT count(*) FROM sources").fetchone()
         self.weights = {term: self._weight(term) for term in question.terms}
+
+    @cached_property
+    def rejections(self) -> dict[str, list[dict[str, Any]]]:
+        """Where they are in each document. That a mention has the wrong class does not make its sentence false."""
+        found = defaultdict(list)
+        for entry in Log(self.facts.database).standing(ANSWER).values():
+            for verdict in entry["verdicts"] if "correction" in entry and entry["answer"] == "no" else ():
+                if verdict["task"] in (TRIGGER, FILLER, RELATION):
+                    found[verdict["document"]].append(verdict["spans"][-1])
+        return found
 
     def unheard_of(self) -> list[str]:
         """The names of which no document has enough, and anything to be counted that none has."""

@@ -9,9 +9,9 @@ import re
 from dataclasses import dataclass, field
 
 from obie.collection.forms import day_of
-from obie.finding.asking.words import kin_of, plain, senses
+from obie.finding.asking.words import kin_of, plain, senses, words_of
 from obie.language.clauses import IDENTITY, OBJECT, SUBJECT
-from obie.language.dictionary import PREPOSITIONS, base_forms, is_participle, known_words
+from obie.language.dictionary import PREPOSITIONS, base_forms, is_everyday_word, is_participle, known_words
 from obie.language.parse import Parse
 from obie.language.parser import parse_text
 from obie.language.times.finding import find_times
@@ -55,14 +55,28 @@ class Question:
     is_negated: bool = False
     wants_event: bool = False  # "What happened to …"
 
+    def names_in(self, text: str) -> set[Term]:
+        """The words of its names that the text is a form of. Ann Lee is not Bob Lee, though either is Lee."""
+        words, found = set(words_of(text)), set()
+        for number in {term.name for term in self.terms} - {None}:
+            name = [term for term in self.terms if term.name == number]
+            shared = {term for term in name if term.senses & words}
+            if len(shared) >= min(2, len(name), len(words)):
+                found |= shared
+        return found
+
 
 def read_question(text: str) -> Question:
     text = re.sub(r"(?i)^\W*(?:please |can you |could you |tell me |do you know |i want to know )+", "", text)
-    return _Reader(parse_text(text.strip().rstrip("?!. ") + "?")).read()
+    is_cased = any(word[0].islower() for word in text.split()[1:]) and not text.islower()
+    text = text.strip().rstrip("?!. ") + "?"
+    return _Reader(parse_text(text if is_cased or len(text.split()) < 3 else text.lower()), is_cased=is_cased).read()
 
 
 class _Reader:
-    def __init__(self, parse: Parse) -> None:
+    def __init__(self, parse: Parse, *, is_cased: bool) -> None:
+        """If she has not marked the names by their capitals, those of the parse are guesses."""
+        self._is_cased = is_cased
         self._parse, self._words = parse, [word.replace("’", "'") for word in parse.lowers]
         self._end = len(parse) - 1
         self._terms: dict[int, Term] = {}
@@ -91,6 +105,7 @@ class _Reader:
         names: dict[int, list[str]] = {}
         for t, word in enumerate(self._words[: self._end]):
             is_name = t > 0 and parse.words[t][0].isupper() and t != asked
+            is_name &= self._is_cased or not (base_forms(word, "verb") and is_everyday_word(word))
             is_function = word in _BE | _DO | _HAVE | _EMPTY or word in _KINDS or word in ("how", "many", "much", "not")
             if t in timed or not re.search(r"\w", word) or not (is_name or parse.pos[t] in _CONTENT):
                 continue

@@ -14,7 +14,7 @@ from obie.finding.asking.words import senses, words_of
 from obie.finding.values import EVENTS, FACTS, Quotation
 from obie.language.clauses import IDENTITY, OBJECT, SUBJECT
 from obie.ontology import Ontology
-from obie.ontology.vocabularies import AMOUNT_KINDS
+from obie.ontology.vocabularies import AMOUNT_KINDS, GENERAL_RELATIONS, spelled_out
 
 _DONE_TO = frozenset({"victim", "target", "patient", "object", "theme", "item", "product", "casualty"})
 _PREPOSITIONS = {"goal": ("to",), "origin": ("from",), "counterpart": ("with", "against")}
@@ -183,7 +183,8 @@ class Roles:
         return end if len(words) == 1 and words[0].endswith(("s", "ed")) else None
 
     def _terms_in(self, part: Part) -> set[Term]:
-        return _terms_among(self._question.terms, words_of(f"{part.name} {part.span.text}"))
+        common = [term for term in self._question.terms if term.name is None]
+        return _terms_among(common, words_of(f"{part.name} {part.span.text}")) | self._question.names_in(part.name)
 
     def _sentences(self, fact: Fact, passage: Passage) -> set[int]:
         spans = (passage.parse.tokens_at(s.start, s.end) for s in (fact.span, *(part.span for part in fact.parts)))
@@ -192,7 +193,9 @@ class Roles:
     def _wording_of(self, name: str) -> list[list[str]]:
         """The words of a term's label, and of each synonym."""
         term = self._ontology.classes.get(name) or self._ontology.properties.get(name)
-        texts = (term.label, *term.synonyms) if term else (name,)
+        texts = [term.label, *term.synonyms] if term else [name]
+        for general, own in self._ontology.general_relations.items():
+            texts += map(spelled_out, GENERAL_RELATIONS[general]) if own == name else ()
         return [[word for word in words_of(text) if word not in _EMPTY] for text in texts]
 
     def _naming_of(self, name: str, term: Term | None) -> float:

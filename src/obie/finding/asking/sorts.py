@@ -120,7 +120,7 @@ class Sorts:
         tokens, mention = self._extent(head), self._mentions.get(head)
         words = [t for t in range(*tokens) if parse.pos[t] in (*NOUNS, "ADJ")]
         # What the question itself says is no answer, under another name either.
-        is_named = any(t in self._asked and parse.pos[t] == "PROPN" for t in (head, *parse.name_runs.get(head, ())[:1]))
+        is_named = parse.pos[head] == "PROPN" and question.names_in(" ".join(parse.words[tokens[0] : tokens[1]]))
         if self._asked.issuperset(words) or is_named:
             return None
         is_given = head in self._asked or any(t in self._asked for t in appositives(parse, head))
