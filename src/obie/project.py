@@ -381,12 +381,12 @@ class Project:
 
     def explore(self, *, update: bool = True) -> Explorer:
         """Questions, watch lists, topics, paths, trends and discovery. `update` is as for `knowledge`."""
-        from obie.finding.discovery import Workshop
+        from obie.finding.discovery import Tools
         from obie.finding.explorer import Explorer
 
         self._catch_up(update)
-        workshop = Workshop(self.edit, self.seed, self._files.rules)
-        return Explorer(self._database, self.ontology, self._domains.analyses, self._progress, workshop)
+        tools = Tools(self.edit, self.seed, self._files.rules)
+        return Explorer(self._database, self.ontology, self._domains.analyses, self._progress, tools)
 
     @property
     def correct(self) -> Corrections:

@@ -28,18 +28,18 @@ _VERSION = 2
 _SETTLED = "settled suggestion"
 
 
-class Workshop(NamedTuple):
+class Tools(NamedTuple):
     """The project's own ways to change its domain."""
 
-    add: Callable[..., Any]
+    edit: Any  # an Editor
     seed: Callable[..., object]
     rules: Path
 
 
 class Discovery:
-    def __init__(self, facts: Facts, analyses: Analyses, progress: Progress, workshop: Workshop) -> None:
+    def __init__(self, facts: Facts, analyses: Analyses, progress: Progress, tools: Tools) -> None:
         self._facts, self._analyses, self._progress, self._log = facts, analyses, progress, Log(facts.database)
-        self._workshop = workshop
+        self._tools = tools
 
     def suggestions(self) -> list[Suggestion]:
         """Roles, then classes, then events; of each, the one in most documents first."""
@@ -67,11 +67,13 @@ class Discovery:
             name or own.name,
             parent or own.parent,
         )
+        if listed := next((term for term in terms if "|" in term or (", " in term and term.islower())), None):
+            raise ObieError(f'The seed "{listed}" looks like several. Give each by itself.')
         if own.kind == "role":
             name = self._add_role(own, name, parent or "", terms)
         else:
-            name = str(self._workshop.add(name, parents=parent or (), event=own.kind == "event").term)
-            self._workshop.seed(name, *terms)
+            name = str(self._tools.edit.add(name, parents=parent or (), event=own.kind == "event").term)
+            self._tools.seed(name, *terms)
         self._settle(own, "accepted")
         return name
 
@@ -84,16 +86,16 @@ class Discovery:
         """A role has no words of its own, so its patterns go to the end of rules.yaml."""
         if unknown := set(patterns) - set(own.terms):
             raise ObieError(f'"{min(unknown)}" is none of its patterns. Write other rules in rules.yaml.')
-        ontology, (add, _, file) = self._facts.ontology, self._workshop
+        ontology, file = self._facts.ontology, self._tools.rules
+        add, describe = self._tools.edit.add, self._tools.edit.describe
         event, name = ontology.event_named(event), " ".join(name.split())
         patterns = [text.replace(f"<trigger is {own.parent}>", f"<trigger is {event}>") for text in patterns]
         text = _with_rules(file, [{"event": event, "pattern": text, "roles": {"x": name}} for text in patterns])
-        if is_new := own.range not in (*ontology.classes, "date"):
+        is_new = own.range not in (*ontology.classes, "date")
+        add(name, domain=event, range=() if is_new else own.range)  # First, as it is the step that may be refused.
+        if is_new:
             add(own.range, parents="obie:Money" if own.range == "Money" else f"schema:{own.range}")
-        try:
-            add(name, domain=event, range=own.range)
-        except ObieError as error:
-            raise ObieError(*error.faults, *[f"The class {own.range} was added."] * is_new) from error
+            describe(name, property=True, range=own.range)
         with replacing(file) as target:
             target.write(text.encode())
         return name

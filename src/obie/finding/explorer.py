@@ -8,7 +8,7 @@ from obie.collection.facts import Facts
 from obie.collection.knowledge import EVERYTHING
 from obie.collection.values import Filter, Hit, Page
 from obie.faults import ObieError
-from obie.finding.discovery import Discovery, Workshop
+from obie.finding.discovery import Discovery, Tools
 from obie.finding.paths import find_paths
 from obie.finding.themes import Themes
 from obie.finding.topics import list_topics, topic_documents
@@ -30,11 +30,11 @@ class Explorer:
         ontology: Ontology,
         analyses: Analyses,
         progress: Progress,
-        workshop: Workshop,
+        tools: Tools,
     ) -> None:
         self._database, self._facts, self._analyses = database, Facts(database, ontology), analyses
         self.watchlists, self.themes = Watchlists(self._facts), Themes(database)
-        self.discovery = Discovery(self._facts, analyses, progress, workshop)
+        self.discovery = Discovery(self._facts, analyses, progress, tools)
 
     def ask(self, question: str, *, limit: int = 3) -> Reply:
         """Answers who, what, when, where or how many, with evidence. If it does not know, it gives no answers."""
