@@ -27,7 +27,7 @@ from lxml import etree
 from rdflib.compare import isomorphic
 
 from obie import Document, ObieError
-from obie.annotations import Annotations, Mention, Span
+from obie.annotations import Annotations, Evidence, Filler, Mention, Span, Template
 from obie.exports import FORMATS, report
 from obie.exports import sheets as workbook
 from obie.exports.characters import distinct_name
@@ -188,6 +188,17 @@ def test_a_role_that_an_event_fills_leads_to_that_event(make_project):
     project = make_project(ontology, "- {event: Inquiry, pattern: investigated <topic is Crash>}")
     turtle = graph(exported(project, "turtle", Document("a", "They investigated the crash.")))
     assert list(turtle.objects(None, OWN.topic)) == list(turtle.subjects(rdflib.RDF.type, OWN.Crash)) != []
+
+
+@pytest.mark.parametrize(("words", "number"), [("44", 44), ("many", None)])
+def test_a_figure_that_is_no_amount_is_not_lost(words, number):
+    span = Span(0, len(words), words)
+    evidence = Evidence(span, "a test")
+    incident = Template("Collision", (Filler("injured", (words,), span, 1, evidence),), 1, evidence)
+    found = [Annotations(Document("d", words), templates=(incident,))]
+    assert sheets(written(found, "xlsx"))["Collision"][0]["injured"] == (number or words)
+    [node] = (node for _, node in network(written(found, "graphml")).nodes(data=True) if node["kind"] == "incident")
+    assert (node.get("injured"), node["injured_text"]) == (number, words)
 
 
 def test_two_inputs_of_one_id_share_no_iri(ships):

@@ -1,5 +1,6 @@
 import json
 import socket
+from pathlib import Path
 
 import pytest
 from exported import ONTOLOGY, RULES, SEEDS
@@ -94,6 +95,15 @@ def test_a_runaway_query_is_stopped(ships):
     with pytest.raises(ObieError, match="stopped after 1 seconds"):
         ships.sparql(endless, timeout=1)
     assert names(ships) == ["Marigold"]
+
+
+def test_the_documented_query(make_project):
+    page = (Path(__file__).parent.parent / "docs" / "rdf.md").read_text(encoding="utf-8")
+    ontology = "classes: {Firm: }\nevents: {Takeover: {roles: {buyer: Firm, price: money}}}"
+    project = make_project(ontology, "- {event: Takeover, pattern: <buyer> paid <price>}", {"Firm": ["Acme"]})
+    project.add(Document("a", "Acme paid $5 million."))
+    [solution] = project.sparql(page.split("```sparql")[1].split("```")[0])
+    assert solution == {"buyer": "Acme", "price": 5_000_000, "unit": "USD", "sentence": "Acme paid $5 million."}
 
 
 def test_the_command(ships, obie, tmp_path):

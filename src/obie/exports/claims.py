@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -23,6 +24,7 @@ from obie.annotations import (
 )
 from obie.collection.values import Thing
 from obie.exports.body import Body
+from obie.exports.incidents import NUMERIC
 from obie.extraction.variants import name_words
 from obie.ontology import Ontology
 from obie.ontology.graph import OBIE
@@ -130,6 +132,7 @@ class _Reading:
         id_ = f"{quote(found.document.id, safe='')}:{digest_of(found.document.text)[:12]}"
         self.document = Node("document", id_, "document", found.document.id, date=found.document.date)
         self.nodes: dict[Span, Node] = {}  # by first mention
+        self.names = {filler.span: filler.names[0] for template in found.templates for filler in template.fillers}
         self.wholes = [
             (t, (t.identity and merged(t.identity)) or _Merged(self.unmerged(t), [])) for t in found.templates
         ]
@@ -147,7 +150,8 @@ class _Reading:
             entity = self.found.entity_at(span) or Entity("", None, ())
             typed = [mention for mention in entity.mentions if mention.type]
             realis = "negated" if typed and all(mention.negated for mention in typed) else "actual"
-            name, id_ = entity.name or " ".join(first.text.split()), self.local(f"e{first.start}-{first.end}")
+            name = entity.name or self.names.get(span) or " ".join(first.text.split())
+            id_ = self.local(f"e{first.start}-{first.end}")
             node = Node("document", id_, "entity", name, entity.type, realis, place=entity.place, link=entity.link)
             if entity.identity:
                 node = replace(node, space="profile", id=entity.identity)
@@ -172,7 +176,9 @@ class _Reading:
         return self.shared_fillers.get(self.first(span)) or self.thing(span)
 
     def link(self, subject: Node, term: str, realis: str, finding: Finding, span: Span, value: Value | None) -> Claim:
-        if self.ontology.properties[term].datatype:
+        if datatype := self.ontology.properties[term].datatype:
+            if datatype in NUMERIC and not value and re.fullmatch("[0-9]{1,15}", span.text):
+                value = {"number": int(span.text)}  # A bare number, such as an age, is no amount.
             return Claim(VALUE, subject, term, realis, finding, span, value=value)
         is_event = span in self.triggered and any(map(self.ontology.is_event, self.ontology.properties[term].range))
         return Claim(

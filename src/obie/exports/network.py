@@ -50,7 +50,7 @@ class Network:
         self.node_keys = dict(_NODE_KEYS)
         """The type of each property, as GraphML and Neo4j both name it."""
         for term in map(ontology.properties.__getitem__, ledger.terms(VALUE)):
-            for part in role_parts(term, ontology):
+            for part in (*role_parts(term, ontology), *["text"] * (term.datatype in NUMERIC)):
                 key = re.sub(r"\W", "_", f"{term.name} {part}".strip())
                 while key in self.node_keys or key == "id":
                     key += "_value"
@@ -82,7 +82,8 @@ class Network:
         data |= {part: place_part([node.place], part) for part in ("country", "latitude", "longitude")}
         for key, (term, part) in self._values.items():
             texts = dict.fromkeys(fact.text for fact in entry.standing(term.name))
-            data[key] = amount_part(entry.amount(term.name), part) if term.datatype in NUMERIC else "; ".join(texts)
+            is_figure = term.datatype in NUMERIC and part != "text"
+            data[key] = amount_part(entry.amount(term.name), part) if is_figure else "; ".join(texts)
         return data
 
 

@@ -58,7 +58,10 @@ class _Report:
         counts = ledger.counts()
         sections = {
             "Incidents": (counts.get("incident", 0), self.events(ledger, "incident")),
-            "Other events": (counts.get("event", 0), self.events(ledger, "event")),
+            "Other events" if "incident" in counts else "Events": (
+                counts.get("event", 0),
+                self.events(ledger, "event"),
+            ),
             "Entities": (counts.get("entity", 0), self.entities(ledger)),
             "Relations": (ledger.relation_count(), self.relations(ledger)),
             "Documents": (counts.get("document", 0), self.documents(counts.get("document", 0))),

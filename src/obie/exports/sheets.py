@@ -118,7 +118,8 @@ def _events(name: str, roles: dict[str, Property], entries: Iterable[Entry], ont
         return [f"incident {title}" if title in titles else title for title in own]
 
     def cell(entry: Entry, role: Property, part: str) -> object:
-        if role.datatype in NUMERIC:
+        # Words that give no figure, such as "many", stand in its place.
+        if role.datatype in NUMERIC and (part or entry.amount(role.name)):
             return amount_part(entry.amount(role.name), part)
         facts = entry.standing(role.name)
         if part:

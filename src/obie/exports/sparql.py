@@ -24,7 +24,7 @@ from obie.ontology.graph import LABEL, SUBCLASS, XSD
 if TYPE_CHECKING:
     from obie.exports.body import Body
 
-VERSION = 1  # of the graph
+VERSION = 1  # Raise it with any change to the triples, so that kept graphs are built again.
 TIMEOUT = 30.0  # seconds
 QUERY_LIMIT = 100_000  # characters
 _NATIVE: dict[str, Callable[[str], Any]] = {
