@@ -128,10 +128,21 @@ def test_a_correction_reads_one_document_until_the_models_learn_from_it(make):
     project.add(Document("b", f"Update. {TEXTS['b']}"))
     project.knowledge()
     assert said(project, "mention", "b")[-1] == ("Drug", "mention=zorbex")
-    assert not project.domain.taught.judges
+    assert project.extract_text("She took zorbex.").mentions == ()
     assert project.update() == 2
-    assert project.domain.taught.judges
+    assert not project.domain.taught.judges
     assert [m.type for m in project.extract_text("She took zorbex.").mentions] == ["Drug"]
+
+
+def test_enough_corrections_teach_a_judge(make, monkeypatch):
+    monkeypatch.setattr("obie.store.domains._FEWEST_CORRECTIONS", 2)
+    project = make()
+    project.correct.mark("b", "zorbex", "Drug")
+    project.correct.reject(facts(project, "mention", "a")[0].id)
+    assert [fact.span.text for fact in facts(project, "mention", "a")] == ["old depot", "mill", "school"]
+    assert not project.domain.taught.judges
+    project.update()
+    assert project.domain.taught.judges
 
 
 def test_a_general_event_can_be_rejected_or_accepted(make_collection):

@@ -146,7 +146,8 @@ class Corrections:
             f"{quotes} as {part.role} of {fact.type}" if part and is_role else f"{quotes} as {fact.type or 'a mention'}"
         )
         last = verdicts[-1]
-        now = f": now {' and '.join(repr(a.quote) for a in last.spans)} as {last.label}" * (verb == "edited")
+        after = " and ".join(f'"{anchor.quote}"' for anchor in last.spans)
+        now = f": now {f'{after} as ' * (after != quotes and fact.kind != 'incident')}{last.label}" * (verb == "edited")
         return self._say(verdicts, str(reply["answer"]), f"{verb} {about}{now}")
 
     def _say(self, verdicts: list[Verdict], answer: str, wording: str) -> Entry:

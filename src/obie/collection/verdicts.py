@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from obie.annotations import Annotations, Span
 from obie.collection.values import Fact, Part
@@ -34,6 +35,8 @@ def verdicts_of(
             raise ObieError("This mention has no class to accept or reject. Give it one, or correct a fact about it.")
         task = MENTION if fact.kind == "mention" else TRIGGER
         said = list(SpanQuestion(task, document, (_place(fact.span),), fact.type, sentence).verdicts(reply, ontology))
+        if task == MENTION and "start" not in reply:
+            return [*(replace(said[0], spans=(anchor,)) for anchor in _repeats(fact, found)), *said]
         is_changed = task == TRIGGER and reply["answer"] == "fix"
         return [*(_kept_roles(fact, said[-1].label or "", found, ontology) if is_changed else ()), *said]
     if part:
@@ -46,6 +49,14 @@ def verdicts_of(
     if "start" in reply:
         raise ObieError("An incident has no span of its own. Edit one of its parts.")
     return list(_of_incident(fact, reply, found, ontology))
+
+
+def _repeats(fact: Fact, found: Annotations) -> Iterator[Anchor]:
+    """The other places where the document has these words for this thing, with this class."""
+    entity = found.entity_at(fact.span)
+    for mention in entity.mentions if entity else ():
+        if mention.span != fact.span and (mention.span.text, mention.type) == (fact.span.text, fact.type):
+            yield Anchor.at(found.document.text, *_place(mention.span))
 
 
 def _kept_roles(fact: Fact, event: str, found: Annotations, ontology: Ontology) -> Iterator[Verdict]:

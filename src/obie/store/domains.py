@@ -55,6 +55,8 @@ from obie.store.terms import TermLists
 from obie.store.tuned import tune_encoder, tuned_encoder
 from obie.textfiles import read_text, replacing
 
+_FEWEST_CORRECTIONS = 20  # A judge that began from fewer would change many facts, on little evidence.
+
 
 class Domains:
     def __init__(self, database: sqlite3.Connection, folder: Folder, progress: Progress) -> None:
@@ -134,16 +136,31 @@ class Domains:
             self._state.put("corrections", max(waiting))
 
     def waiting(self) -> set[int]:
-        """The corrections that hold for their spans, and that no model has learned from yet."""
+        """The corrections that hold for their spans, and that nothing has learned from yet."""
         last = self._state.get("corrections", 0)
-        return {
-            number for number, entry in self._log.standing(ANSWER).items() if number > last and "correction" in entry
-        }
+        return {number for number in self._corrections() if number > last}
+
+    def _corrections(self) -> set[int]:
+        return {number for number, entry in self._log.standing(ANSWER).items() if "correction" in entry}
 
     def _said(self) -> tuple[Said, tuple[Verdict, ...]]:
-        """What teaches, and what holds."""
-        everything, waiting = self.answers.read(self.ontology()), self.waiting()
-        return self.answers.read(self.ontology(), without=waiting) if waiting else everything, tuple(everything.held)
+        """What teaches the judges, and what holds."""
+        ontology, corrections, waiting = self.ontology(), self._corrections(), self.waiting()
+        everything = self.answers.read(ontology)
+        if not corrections:
+            return everything, tuple(everything.held)
+        asked = self.answers.read(ontology, without=corrections)
+        has_judges = asked.verdicts or any(not ontology.is_event(name) for name, _ in self._log.seeds(ontology))
+        is_enough = has_judges or len(corrections - waiting) >= _FEWEST_CORRECTIONS
+        return self.answers.read(ontology, without=waiting) if is_enough else asked, tuple(everything.held)
+
+    def _corrected_terms(self) -> list[tuple[str, str]]:
+        """Each class with the words that a correction gave it, unless a later one took them away."""
+        ontology, taught = self.ontology(), self._corrections() - self.waiting()
+        others = self._log.standing(ANSWER).keys() - taught if taught else ()
+        verdicts = self.answers.read(ontology, without=others).verdicts if taught else ()
+        classes = {" ".join(v.spans[0].quote.split()): v.label for v in verdicts if v.task == MENTION}
+        return sorted((name, term) for term, name in classes.items() if name and not ontology.is_value(name))
 
     def _taught_digest(self, lessons: str) -> str | None:
         """What was taught stands until the lessons or the documents that it came from change, or the rest double.
@@ -186,7 +203,14 @@ class Domains:
         rules_text = read_text(self._folder.rules) if self._folder.rules.exists() else ""
         learned_digest, lists = self._learned_digest(labels), self._lists.digests()
         versions = f"{EXTRACTION_VERSION} {gazetteer_version()}{self.packed.digest()}"
-        digest = digest_of(learned_digest, rules_text, self._aliases_text(), repr(seeds), versions, *lists.values())
+        digest = digest_of(
+            learned_digest,
+            rules_text,
+            self._aliases_text(),
+            repr(seeds + self._corrected_terms()),
+            versions,
+            *lists.values(),
+        )
         return digest, learned_digest, rules_text, lists
 
     def aliases(self) -> Aliases:
@@ -205,7 +229,8 @@ class Domains:
             rules, implications = read_rules(rules_text, str(self._folder.rules), ontology)
             row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
             learned = load(row[0], Learned) if row else self.learn() if labels else self.packed.learned()
-            lexicon = build_lexicon(ontology, self._lists.indexes(ontology, lists), seeds, learned.terms)
+            terms = (*learned.terms, *self._corrected_terms())
+            lexicon = build_lexicon(ontology, self._lists.indexes(ontology, lists), seeds, terms)
             self._base = (
                 digest,
                 Domain(
