@@ -19,12 +19,14 @@ def listen(host: str, port: int | None) -> socket.socket:
     """With no port, the usual one or, if that is taken, any."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
+        listener = socket.create_server((host, USUAL_PORT if port is None else port), family=family)
     except OSError as error:
         if port is None:
             return listen(host, 0)
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "The address is unknown"
         raise ObieError(f"Cannot listen on {host}, port {port}: {cause}. Give another --host or --port.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Without it, each answer's body waits 40 ms.
+    return listener
 
 
 def address_of(listener: socket.socket, token: str | None) -> str:

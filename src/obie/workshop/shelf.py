@@ -85,5 +85,5 @@ def chains_in(found: Annotations, span: Span) -> tuple[Chain, ...]:
 
 
 def facts_in(facts: Iterable[Fact], span: Span) -> tuple[Fact, ...]:
-    inside = (fact for fact in facts if any(span.overlaps(own.span) for own in (fact, *fact.parts)))
+    inside = (fact for fact in facts if any(map(span.overlaps, (fact.span, *(part.span for part in fact.parts)))))
     return tuple(sorted(inside, key=lambda fact: fact.span))

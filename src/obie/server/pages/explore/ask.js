@@ -22,7 +22,7 @@ export function Ask({ params: { question } }) {
 }
 
 const Reply = ({ reply }) =>
-  html`<p class=${reply.answers.length ? "quiet reply" : "notice warning reply"}>${reply.remark}</p>
+  html`${reply.answers[0]?.basis !== "facts" && html`<p class="notice warning reply">${reply.remark}</p>`}
     ${reply.answers.map(
       (answer) => html`<article class="card fact reply">
         <div class="row">

@@ -49,7 +49,7 @@ function Series({ trend, series }) {
         return value ? html`<a href=${behind(trend.periods[at])} title=${wording} aria-label=${wording}><i style=${{ height: `${(100 * value) / peak}%` }} /></a>` : html`<span />`;
       })}
     </div>
-    <small class="axis"><span>${day(trend.periods[0])}</span><span>Peak: ${number(Math.max(0, ...series.counts))} a ${trend.by}</span><span>${day(trend.periods.at(-1))}</span></small>
+    <small class="axis"><span>${day(trend.periods[0])}</span><span>${series.counts.some(Boolean) ? `Peak: ${number(peak)} a ${trend.by}` : "None in these dates"}</span><span>${day(trend.periods.at(-1))}</span></small>
   </article>`;
 }
 

@@ -40,7 +40,7 @@ export const Quotation = ({ document, date, sentence, marks, fact }) =>
   </div>`;
 
 export const Reason = ({ fact }) =>
-  html`<p class="reason"><${Icon} name="lightbulb" /><span>${fact.entailed ? "Inferred" : "Reason"}: ${fact.origin}</span></p>`;
+  html`<p class="reason"><${Icon} name="lightbulb" /><span>${fact.entailed ? `Inferred: ${fact.origin}` : capital(fact.origin)}</span></p>`;
 
 /** With a `part`, the sentence of that part. Otherwise each sentence that the fact rests on. */
 export function Quotes({ fact, part }) {

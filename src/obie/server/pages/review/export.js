@@ -5,7 +5,7 @@ import { useData } from "../lib/hooks.js";
 import { act, background, store, toast } from "../lib/store.js";
 import { Icon, Loaded, Section } from "../parts/controls.js";
 
-const FOR_PEOPLE = [".xlsx", ".csv", ".html"];
+const FOR_PEOPLE = ["xlsx", "incidents", "csv", "tables", "html"];
 
 export const exportAs = (format) =>
   act(async () => {
@@ -25,7 +25,7 @@ function Format({ name, label, suffix }) {
 
 export function Export() {
   const grid = (formats) => html`<div class="grid">${formats.map((format) => html`<${Format} ...${format} />`)}</div>`;
-  const rank = (format) => FOR_PEOPLE.indexOf(format.suffix);
+  const rank = (format) => FOR_PEOPLE.indexOf(format.name);
   return html`<${Loaded} from=${useData("formats")}>
     ${(formats) => html`
       <${Section} title="Tables and reports" note=${`Each fact comes with its sentence, and your corrections are included.${store.status.overview.outdated ? " The facts are brought up to date first." : ""}`}>

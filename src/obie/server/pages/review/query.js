@@ -5,7 +5,10 @@ import { count } from "../lib/words.js";
 import { Button, Field, Loaded } from "../parts/controls.js";
 import { Progress } from "../parts/progress.js";
 
-const FIRST = "SELECT ?type (COUNT(?thing) AS ?count)\nWHERE { ?thing a ?type }\nGROUP BY ?type\nORDER BY DESC(?count)";
+const FIRST = `SELECT ?class (COUNT(?thing) AS ?count)
+WHERE { ?thing a ?type . ?type rdfs:label ?class }
+GROUP BY ?class
+ORDER BY DESC(?count)`;
 
 export function Query() {
   const [[query, setQuery], [sent, send]] = [useState(FIRST), useState(null)];
