@@ -30,44 +30,73 @@ const theme = () => localStorage.getItem("theme") ?? (systemIsDark.matches ? "da
 
 function ThemeSwitch() {
   const other = theme() === "dark" ? "light" : "dark";
-  const flip = () => (localStorage.setItem("theme", other), draw());
-  return html`<${Button} kind="ghost" icon=${other === "dark" ? "moon" : "sun"} name=${`Use the ${other} theme`} onClick=${flip} />`;
+  const flip = () => {
+    localStorage.setItem("theme", other);
+    draw();
+  };
+  return html`
+    <${Button}
+      kind="ghost"
+      icon=${other === "dark" ? "moon" : "sun"}
+      name=${`Use the ${other} theme`}
+      onClick=${flip}
+    />
+  `;
 }
 
 function Workbench() {
   const isCorrectable = PAGES[route().page]?.showsFacts && store.status?.overview.documents > 0;
-  useEffect(() => void (isCorrectable && post("prepare").catch(() => {})), [isCorrectable]);
-  useEffect(() => void (store.status && learnTerms().catch(() => {})), [store.status?.overview.ontology]);
+  useEffect(() => {
+    if (isCorrectable) post("prepare").catch(() => {});
+  }, [isCorrectable]);
+  useEffect(() => {
+    if (store.status) learnTerms().catch(() => {});
+  }, [store.status?.overview.ontology]);
   if (!store.status) {
-    return store.trouble && html`<${Empty} icon="circle-alert" title="The project cannot be shown" text=${store.trouble.message} />`;
+    return (
+      store.trouble &&
+      html`<${Empty} icon="circle-alert" title="The project cannot be shown" text=${store.trouble.message} />`
+    );
   }
   const { page, tab, params } = route();
   const name = Object.hasOwn(PAGES, page) ? page : "start";
   document.title = `${PAGES[name].title} · ${store.status.name} · obie`;
-  return html`<div class="shell">
-    <header class="brand">
-      <img src="pages/logo.svg" alt="" />
-      <div><strong>obie</strong><span title=${store.status.name}>${store.status.name}</span></div>
-      <${ThemeSwitch} />
-    </header>
-    <nav class="pages" aria-label="Main">
-      ${Object.entries(PAGES).map(
-        ([own, { title, icon }]) =>
-          html`<a href=${href(own)} aria-current=${own === name && "page"}><${Icon} name=${icon} />${title}</a>`,
-      )}
-    </nav>
-    <div class="stage">
-      <${StatusBar} showsFacts=${PAGES[name].showsFacts} />
-      <main key=${name} class=${name}><${PAGES[name].view} tab=${tab} params=${params} /></main>
+  return html`
+    <div class="shell">
+      <header class="brand">
+        <img src="pages/logo.svg" alt="" />
+        <div>
+          <strong>obie</strong>
+          <span title=${store.status.name}>${store.status.name}</span>
+        </div>
+        <${ThemeSwitch} />
+      </header>
+      <nav class="pages" aria-label="Main">
+        ${Object.entries(PAGES).map(
+          ([own, { title, icon }]) => html`
+            <a href=${href(own)} aria-current=${own === name && "page"}>
+              <${Icon} name=${icon} />
+              ${title}
+            </a>
+          `,
+        )}
+      </nav>
+      <div class="stage">
+        <${StatusBar} showsFacts=${PAGES[name].showsFacts} />
+        <main key=${name} class=${name}><${PAGES[name].view} tab=${tab} params=${params} /></main>
+      </div>
+      ${store.evidence && html`<${Evidence} key=${store.evidence} ...${store.evidence} />`}
+      <${Toasts} />
     </div>
-    ${store.evidence && html`<${Evidence} key=${store.evidence} ...${store.evidence} />`}
-    <${Toasts} />
-  </div>`;
+  `;
 }
 
 function draw() {
   document.documentElement.dataset.theme = theme();
-  render(html`<${Workbench} />`, document.body);
+  render(
+    html`<${Workbench} />`,
+    document.body,
+  );
 }
 
 addEventListener("hashchange", () => {

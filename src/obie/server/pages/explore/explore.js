@@ -33,7 +33,8 @@ const TABS = {
 export function Explore({ tab, params }) {
   const { events, has_own_ontology } = store.status.overview;
   const current = Object.hasOwn(TABS, tab) ? tab : events && has_own_ontology ? "incidents" : "profiles";
-  const { id, offset, kind, other, other_name, by, question, ...filters } = params; // Filters hold from one view to the next.
+  // Filters hold from one view to the next.
+  const { id, offset, kind, other, other_name, by, question, ...filters } = params;
   return html`
     <${Heading} title="Explore" lead="Click any fact to see the sentence that it came from.">
       <${Button} icon="download" to=${href("review/export")}>Export<//>

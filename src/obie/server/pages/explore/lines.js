@@ -7,7 +7,9 @@ import { Stance } from "../parts/facts.js";
 
 function partOf(line, fact) {
   const inRole = (part) => fact.kind === "incident" && part.role === line.type;
-  const exact = fact.parts.findIndex((part) => inRole(part) && (part.name === line.text || (line.profile && part.profile === line.profile)));
+  const exact = fact.parts.findIndex(
+    (part) => inRole(part) && (part.name === line.text || (line.profile && part.profile === line.profile)),
+  );
   return exact >= 0 ? exact : fact.parts.findIndex(inRole);
 }
 
@@ -16,23 +18,44 @@ export function showLine(line) {
   showEvidence(line.text, line.facts, { lead: title(line.type), partOf: (fact) => partOf(line, fact), ...target });
 }
 
-export const Value = ({ line, children }) =>
-  html`<span class="value">
+export const Value = ({ line, children }) => html`
+  <span class="value">
     <button class="link" onClick=${() => showLine(line)}>${children ?? line.text}</button>
     ${line.realis !== "actual" && line.role !== "filler" && html` <${Stance} realis=${line.realis} />`}
     ${line.conflicting && html` <span class="badge warning" title="Another report says otherwise">Disputed</span>`}
     ${line.superseded && html` <span class="badge" title="A later report gives another figure">Earlier figure</span>`}
-  </span>`;
+  </span>
+`;
 
 /** A relation that points at the profile is worded from its other end. */
 const heading = (line) => (line.role === "object" ? `${title(line.type)} this` : title(line.type));
 
-export const Lines = ({ lines }) =>
-  html`<dl class="lines">
-    ${[...Map.groupBy(lines, heading)].map(([name, own]) => html`<dt>${name}</dt><dd><${Some} items=${own} first=${12} each=${(line) => html`<${Value} line=${line} />`} /></dd>`)}
-  </dl>`;
+export const Lines = ({ lines }) => html`
+  <dl class="lines">
+    ${[...Map.groupBy(lines, heading)].map(
+      ([name, own]) => html`
+        <dt>${name}</dt>
+        <dd>
+          <${Some}
+            items=${own}
+            first=${12}
+            each=${(line) => html`<${Value} line=${line} />`}
+          />
+        </dd>
+      `,
+    )}
+  </dl>
+`;
 
 export function Some({ items, first, each }) {
   const [isWhole, setWhole] = useState(false);
-  return html`${(isWhole ? items : items.slice(0, first)).map(each)}${!isWhole && items.length > first && html`<span class="more"><${Button} small kind="ghost" onClick=${() => setWhole(true)}>Show ${items.length - first} more<//></span>`}`;
+  return html`
+    ${(isWhole ? items : items.slice(0, first)).map(each)}${!isWhole &&
+    items.length > first &&
+    html`
+      <span class="more">
+        <${Button} small kind="ghost" onClick=${() => setWhole(true)}>Show ${items.length - first} more<//>
+      </span>
+    `}
+  `;
 }

@@ -10,17 +10,39 @@ const Stop = ({ thing }) => html`<a class="chip" href=${href("explore/graph", { 
 
 function Step({ step: { start, end, facts } }) {
   const show = () => showEvidence(`${start.name} and ${end.name}`, facts);
-  return html`<${Button} small kind="ghost" icon="arrow-right" onClick=${show}>${facts[0].action ?? label(facts[0].type)}<//><${Stop} thing=${end} />`;
+  return html`
+    <${Button} small kind="ghost" icon="arrow-right" onClick=${show}>${facts[0].action ?? label(facts[0].type)}<//>
+    <${Stop} thing=${end} />
+  `;
 }
 
 export function Paths({ one, other }) {
-  return html`<${Loaded} from=${useData("paths", { one, other })}>
-    ${({ first, second, paths, is_exhaustive }) =>
-      paths.length
-        ? html`<div class="card flush">
-            <h3 class="list-head">How ${first.name} is linked to ${second.name}</h3>
-            <ol class="rows">${paths.map((steps) => html`<li class="row"><${Stop} thing=${first} />${steps.map((step) => html`<${Step} step=${step} />`)}</li>`)}</ol>
-          </div>`
-        : html`<${Empty} icon="route" title="No link was found" text=${`No short chain of ${is_exhaustive ? "" : "the latest "}facts leads from ${first.name} to ${second.name}.`} />`}
-  <//>`;
+  return html`
+    <${Loaded} from=${useData("paths", { one, other })}>
+      ${({ first, second, paths, is_exhaustive }) =>
+        paths.length
+          ? html`
+              <div class="card flush">
+                <h3 class="list-head">How ${first.name} is linked to ${second.name}</h3>
+                <ol class="rows">
+                  ${paths.map(
+                    (steps) => html`
+                      <li class="row">
+                        <${Stop} thing=${first} />
+                        ${steps.map((step) => html`<${Step} step=${step} />`)}
+                      </li>
+                    `,
+                  )}
+                </ol>
+              </div>
+            `
+          : html`
+              <${Empty}
+                icon="route"
+                title="No link was found"
+                text=${`No short chain of ${is_exhaustive ? "" : "the latest "}facts leads from ${first.name} to ${second.name}.`}
+              />
+            `}
+    <//>
+  `;
 }

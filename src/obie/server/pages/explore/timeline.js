@@ -33,44 +33,82 @@ function Chart({ periods, params }) {
   const outside = sum(periods) - sum(bars.flatMap((bar) => bar.own));
   const isChosen = (bar) => params.since === bar.name && params.until === bar.name;
   const choose = (bar) => adjust(isChosen(bar) ? { since: null, until: null } : { since: bar.name, until: bar.name });
-  return html`<div class="card stack">
-    <div class="row">
-      ${types.map(([type, own]) => html`<${Button} small kind="ghost" aria-pressed=${params.type === type} onClick=${() => adjust({ type: params.type === type ? null : type })}><i class="dot" style=${tint(type)} />${title(type)} ${number(sum(own))}<//>`)}
-      <span class="spring" />${outside > 0 && html`<small>${number(outside)} with no date in this range</small>`}
+  return html`
+    <div class="card stack">
+      <div class="row">
+        ${types.map(
+          ([type, own]) => html`
+            <${Button}
+              small
+              kind="ghost"
+              aria-pressed=${params.type === type}
+              onClick=${() => adjust({ type: params.type === type ? null : type })}
+            >
+              <i class="dot" style=${tint(type)} />
+              ${title(type)} ${number(sum(own))}
+            <//>
+          `,
+        )}
+        <span class="spring" />
+        ${outside > 0 && html`<small>${number(outside)} with no date in this range</small>`}
+      </div>
+      ${bars.length > 0 &&
+      html`
+        <div class="bars">
+          ${bars.map((bar, at) => {
+            const stack = types
+              .map(([type]) => [type, sum(bar.own.filter((period) => period.type === type))])
+              .filter(([, n]) => n);
+            const wording = `${day(bar.name)}: ${stack.map(([type, n]) => `${n} ${title(type)}`).join(", ") || "none"}`;
+            return html`
+              <button
+                title=${wording}
+                aria-label=${wording}
+                aria-pressed=${isChosen(bar)}
+                data-tick=${at % every ? null : day(bar.name)}
+                onClick=${() => choose(bar)}
+              >
+                ${stack.map(([type, n]) => html`<i style=${{ ...tint(type), height: `${(86 * n) / tallest}%` }} />`)}
+                <small>${sum(bar.own) || ""}</small>
+              </button>
+            `;
+          })}
+        </div>
+      `}
     </div>
-    ${bars.length > 0 &&
-    html`<div class="bars">
-      ${bars.map((bar, at) => {
-        const stack = types.map(([type]) => [type, sum(bar.own.filter((period) => period.type === type))]).filter(([, n]) => n);
-        const wording = `${day(bar.name)}: ${stack.map(([type, n]) => `${n} ${title(type)}`).join(", ") || "none"}`;
-        return html`<button title=${wording} aria-label=${wording} aria-pressed=${isChosen(bar)} data-tick=${at % every ? null : day(bar.name)} onClick=${() => choose(bar)}>
-          ${stack.map(([type, n]) => html`<i style=${{ ...tint(type), height: `${(86 * n) / tallest}%` }} />`)}<small>${sum(bar.own) || ""}</small>
-        </button>`;
-      })}
-    </div>`}
-  </div>`;
+  `;
 }
 
 export function Timeline({ params }) {
   const periods = useData("timeline", { ...filtersOf(params), words: params.words, since: null, until: null });
-  return html`<${Filters} params=${params} search="Search the reports" />
+  return html`
+    <${Filters} params=${params} search="Search the reports" />
     ${periods.data?.length > 0 && html`<${Chart} periods=${periods.data} params=${params} />`}
     <${Loaded} from=${useIncidents(params)}>
       ${(page) =>
         page.total
-          ? html`<div class="card">
-              <ol class="timeline">
-                ${page.items.map(
-                  (incident) => html`<li key=${incident.id} style=${tint(incident.type)}>
-                    <${When} incident=${incident} />
-                    <div><button class="link" onClick=${() => showIncident(incident)}>${incident.summary}</button>
-                      <div class="row"><${Tag} type=${incident.type} /><small>${count(sources(incident.reports), "source")}</small></div>
-                    </div>
-                  </li>`,
-                )}
-              </ol>
-              <${IncidentPager} page=${page} params=${params} />
-            </div>`
+          ? html`
+              <div class="card">
+                <ol class="timeline">
+                  ${page.items.map(
+                    (incident) => html`
+                      <li key=${incident.id} style=${tint(incident.type)}>
+                        <${When} incident=${incident} />
+                        <div>
+                          <button class="link" onClick=${() => showIncident(incident)}>${incident.summary}</button>
+                          <div class="row">
+                            <${Tag} type=${incident.type} />
+                            <small>${count(sources(incident.reports), "source")}</small>
+                          </div>
+                        </div>
+                      </li>
+                    `,
+                  )}
+                </ol>
+                <${IncidentPager} page=${page} params=${params} />
+              </div>
+            `
           : html`<${NoMatch} params=${params} what="incidents" />`}
-    <//>`;
+    <//>
+  `;
 }

@@ -39,7 +39,10 @@ export function useJob(path, body, { cancels = false, again } = {}) {
         )
         .finally(() => (running = null));
     }
-    return () => ((isWanted = false), stop());
+    return () => {
+      isWanted = false;
+      stop();
+    };
   }, [key]);
   return path ? { ...state, isStale: state.key !== key } : {};
 }
@@ -65,7 +68,10 @@ export function useKeys(actionFor) {
       // A key that is held down must not answer questions that she has not seen.
       if (event.repeat && !event.key.startsWith("Arrow")) return;
       const action = latest.current(event.key.length === 1 ? event.key.toLowerCase() : event.key, event.shiftKey);
-      if (action) (event.preventDefault(), action());
+      if (action) {
+        event.preventDefault();
+        action();
+      }
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);

@@ -23,7 +23,8 @@ export async function refresh({ isOwnChange = true } = {}) {
     // An update changes the project all the time, and lists would never hold still.
     const isSettled = isOwnChange || !status.jobs.some((one) => one.kind === "update");
     const revision = isSettled ? status.overview.revision : store.revision;
-    const isSame = !store.trouble && revision === store.revision && JSON.stringify(status) === JSON.stringify(store.status);
+    const isSame =
+      !store.trouble && revision === store.revision && JSON.stringify(status) === JSON.stringify(store.status);
     if (!isSame) change({ status, revision, trouble: null });
   } catch (trouble) {
     change({ trouble });
@@ -54,7 +55,12 @@ export async function act(work) {
 /** A job whose progress shows at the top of every page. */
 export function background(path, body, options) {
   let isShown = false;
-  const onState = () => isShown || ((isShown = true), refresh());
+  const onState = () => {
+    if (!isShown) {
+      isShown = true;
+      refresh();
+    }
+  };
   return job(path, body, { ...options, onState });
 }
 

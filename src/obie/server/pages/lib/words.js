@@ -12,7 +12,11 @@ export const number = (value) => value.toLocaleString("en");
 export const count = (value, noun, plural = `${noun}s`) => `${number(value)} ${value === 1 ? noun : plural}`;
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const article = (word) => (/^([aeio]|u(?!ni|se))/i.test(word) ? "an" : "a");
-export const spelledOut = (name) => name.replace(/([a-z\d])([A-Z])/g, "$1 $2").replaceAll("_", " ").toLowerCase();
+export const spelledOut = (name) =>
+  name
+    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+    .replaceAll("_", " ")
+    .toLowerCase();
 
 /** A term's label. Its name stands in until that is fetched. */
 export function label(name) {
@@ -63,4 +67,9 @@ export function day(iso) {
   return `${date ? `${Number(date)} ` : ""}${name} ${year}`;
 }
 
-export const STANCES = { negated: "Denied", hypothetical: "Only possible", attempted: "Attempted", generic: "In general" };
+export const STANCES = {
+  negated: "Denied",
+  hypothetical: "Only possible",
+  attempted: "Attempted",
+  generic: "In general",
+};

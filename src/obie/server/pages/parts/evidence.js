@@ -19,36 +19,50 @@ export function Evidence({ title, lead, facts, partOf = () => -1, profile, incid
     panel.current.focus();
     return () => opener?.focus({ preventScroll: true });
   }, []);
-  return html`<aside ref=${panel} class="drawer" aria-label="Evidence" tabindex="-1">
-    <header>
-      <div>
-        <small>${lead ?? "Evidence"} · ${count(new Set(facts.map((fact) => fact.document)).size, "document")}</small>
-        <h2>${title}</h2>
+  return html`
+    <aside ref=${panel} class="drawer" aria-label="Evidence" tabindex="-1">
+      <header>
+        <div>
+          <small>${lead ?? "Evidence"} · ${count(new Set(facts.map((fact) => fact.document)).size, "document")}</small>
+          <h2>${title}</h2>
+        </div>
+        <${Button} kind="ghost" icon="x" name="Close" onClick=${hideEvidence} />
+      </header>
+      <div class="body">
+        ${profile &&
+        html`<${Button} small icon="users" to=${href("explore/profiles", { id: profile })}>Open the profile<//>`}
+        ${incident &&
+        html`<${Button} small icon="table" to=${href("explore/incidents", { id: incident })}>Open the incident<//>`}
+        ${facts.slice(0, shown).map((fact) => html`<${FactCard} fact=${fact} at=${partOf(fact)} />`)}
+        ${facts.length > shown && html`<${Button} onClick=${() => setShown(facts.length)}>Show all ${facts.length}<//>`}
       </div>
-      <${Button} kind="ghost" icon="x" name="Close" onClick=${hideEvidence} />
-    </header>
-    <div class="body">
-      ${profile && html`<${Button} small icon="users" to=${href("explore/profiles", { id: profile })}>Open the profile<//>`}
-      ${incident && html`<${Button} small icon="table" to=${href("explore/incidents", { id: incident })}>Open the incident<//>`}
-      ${facts.slice(0, shown).map((fact) => html`<${FactCard} fact=${fact} at=${partOf(fact)} />`)}
-      ${facts.length > shown && html`<${Button} onClick=${() => setShown(facts.length)}>Show all ${facts.length}<//>`}
-    </div>
-  </aside>`;
+    </aside>
+  `;
 }
 
 /** `at` is the number of the part that it is about, or -1 for the whole fact. */
 export function FactCard({ fact, at = -1, children }) {
   const [said, setSaid] = useState(null);
   const part = fact.parts[at];
-  return html`<article class="card fact">
-    <${FactHead} fact=${fact} part=${part} />
-    <${Quotes} fact=${fact} part=${part} />
-    <${Reason} fact=${fact} />
-    <div class="row">
-      <${Source} document=${fact.document} date=${fact.document_date} page=${fact.page} span=${(part ?? fact).span} fact=${fact.id} />
-      <span class="spring" />
-      ${children}
-      ${said ? html`<span class="badge">${said}</span>` : html`<${Verdict} fact=${fact} part=${part && at} onDone=${setSaid} />`}
-    </div>
-  </article>`;
+  return html`
+    <article class="card fact">
+      <${FactHead} fact=${fact} part=${part} />
+      <${Quotes} fact=${fact} part=${part} />
+      <${Reason} fact=${fact} />
+      <div class="row">
+        <${Source}
+          document=${fact.document}
+          date=${fact.document_date}
+          page=${fact.page}
+          span=${(part ?? fact).span}
+          fact=${fact.id}
+        />
+        <span class="spring" />
+        ${children}
+        ${said
+          ? html`<span class="badge">${said}</span>`
+          : html`<${Verdict} fact=${fact} part=${part && at} onDone=${setSaid} />`}
+      </div>
+    </article>
+  `;
 }

@@ -9,7 +9,9 @@ export function Marked({ span, marks, as = "p", ...rest }) {
   const clipped = marks
     .filter((mark) => overlaps(mark, span))
     .map((mark) => ({ ...mark, start: Math.max(mark.start, span.start), end: Math.min(mark.end, span.end) }));
-  const queue = clipped.toSorted((a, b) => b.start - a.start || a.end - b.end || clipped.indexOf(b) - clipped.indexOf(a));
+  const queue = clipped.toSorted(
+    (a, b) => b.start - a.start || a.end - b.end || clipped.indexOf(b) - clipped.indexOf(a),
+  );
 
   // The queue's last is the next in the text. One that crosses the end of another is cut short there.
   function inside(outer) {
@@ -29,11 +31,30 @@ export function Marked({ span, marks, as = "p", ...rest }) {
 
 function drawn(mark, children) {
   // The end of a drag over the words is no click on them.
-  const press = (event) => getSelection().isCollapsed && (event.stopPropagation(), mark.onClick(event));
-  const onKeyDown = (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), press(event));
+  const press = (event) => {
+    if (getSelection().isCollapsed) {
+      event.stopPropagation();
+      mark.onClick(event);
+    }
+  };
+  const onKeyDown = (event) => {
+    if (["Enter", " "].includes(event.key)) {
+      event.preventDefault();
+      press(event);
+    }
+  };
   const actions = mark.onClick ? { role: "button", tabindex: 0, onClick: press, onKeyDown } : {};
-  return html`<${mark.isPlain ? "span" : "mark"}
-    class=${classes(mark.style)} style=${mark.type && tint(mark.type)} title=${mark.title}
-    data-label=${mark.label} data-start=${mark.start} data-end=${mark.end} ...${actions}
-  >${mark.handles?.[0]}${children}${mark.handles?.[1]}<//>`;
+  return html`
+    <${mark.isPlain ? "span" : "mark"}
+      class=${classes(mark.style)}
+      style=${mark.type && tint(mark.type)}
+      title=${mark.title}
+      data-label=${mark.label}
+      data-start=${mark.start}
+      data-end=${mark.end}
+      ...${actions}
+    >
+      ${mark.handles?.[0]}${children}${mark.handles?.[1]}
+    <//>
+  `;
 }

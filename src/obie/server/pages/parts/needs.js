@@ -9,15 +9,23 @@ export const isUpdating = () => store.status.jobs.some((job) => job.kind === "up
 
 export function NeedsDocuments({ purpose, children }) {
   if (store.status.overview.documents) return children;
-  return html`<${Empty} icon="file-up" title="No documents yet" text=${`Add some documents, and then come back to ${purpose}.`}>
-    <${Button} kind="primary" to=${href("start")}>Add documents<//>
-  <//>`;
+  return html`
+    <${Empty} icon="file-up" title="No documents yet" text=${`Add some documents, and then come back to ${purpose}.`}>
+      <${Button} kind="primary" to=${href("start")}>Add documents<//>
+    <//>
+  `;
 }
 
 export function NeedsFacts({ purpose, children }) {
   const { documents, unread } = store.status.overview;
   if (!documents || unread < documents) return html`<${NeedsDocuments} purpose=${purpose}>${children}<//>`;
-  return html`<${Empty} icon="sparkles" title="No facts yet" text=${`obie has not read your ${count(documents, "document")} yet.`}>
-    <${Button} kind="primary" disabled=${isUpdating()} onClick=${update}>Find facts<//>
-  <//>`;
+  return html`
+    <${Empty}
+      icon="sparkles"
+      title="No facts yet"
+      text=${`obie has not read your ${count(documents, "document")} yet.`}
+    >
+      <${Button} kind="primary" disabled=${isUpdating()} onClick=${update}>Find facts<//>
+    <//>
+  `;
 }

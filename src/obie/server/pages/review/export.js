@@ -17,22 +17,41 @@ export const exportAs = (format) =>
 function Format({ name, label, suffix }) {
   const [title, ...rest] = label.split(", ");
   const isBusy = store.status.jobs.some((job) => job.kind === "export");
-  return html`<button class="choice" disabled=${isBusy} onClick=${() => exportAs(name)}>
-    <strong><${Icon} name="download" /><span class="spring">${title}</span><span class="badge">${suffix}</span></strong>
-    ${rest.length > 0 && html`<small>${rest.join(", ")}</small>`}
-  </button>`;
+  return html`
+    <button class="choice" disabled=${isBusy} onClick=${() => exportAs(name)}>
+      <strong>
+        <${Icon} name="download" />
+        <span class="spring">${title}</span>
+        <span class="badge">${suffix}</span>
+      </strong>
+      ${rest.length > 0 && html`<small>${rest.join(", ")}</small>`}
+    </button>
+  `;
 }
 
 export function Export() {
-  const grid = (formats) => html`<div class="grid">${formats.map((format) => html`<${Format} ...${format} />`)}</div>`;
+  const grid = (formats) => html`
+    <div class="grid">
+      ${formats.map((format) => html`<${Format} ...${format} />`)}
+    </div>
+  `;
   const rank = (format) => FOR_PEOPLE.indexOf(format.name);
-  return html`<${Loaded} from=${useData("formats")}>
-    ${(formats) => html`
-      <${Section} title="Tables and reports" note=${`Each fact comes with its sentence, and your corrections are included.${store.status.overview.outdated ? " The facts are brought up to date first." : ""}`}>
-        ${grid(formats.filter((format) => rank(format) >= 0).toSorted((a, b) => rank(a) - rank(b)))}
-      <//>
-      <${Section} title="For other programs" note="Graph tools, triple stores and your own scripts.">${grid(formats.filter((format) => rank(format) < 0))}<//>
-      <${Section} title="The ontology" note="With the words that were taught and learned.">${grid([{ label: "OWL as Turtle", suffix: ".ttl" }])}<//>
-    `}
-  <//>`;
+  return html`
+    <${Loaded} from=${useData("formats")}>
+      ${(formats) => html`
+        <${Section}
+          title="Tables and reports"
+          note=${`Each fact comes with its sentence, and your corrections are included.${store.status.overview.outdated ? " The facts are brought up to date first." : ""}`}
+        >
+          ${grid(formats.filter((format) => rank(format) >= 0).toSorted((a, b) => rank(a) - rank(b)))}
+        <//>
+        <${Section} title="For other programs" note="Graph tools, triple stores and your own scripts.">
+          ${grid(formats.filter((format) => rank(format) < 0))}
+        <//>
+        <${Section} title="The ontology" note="With the words that were taught and learned.">
+          ${grid([{ label: "OWL as Turtle", suffix: ".ttl" }])}
+        <//>
+      `}
+    <//>
+  `;
 }

@@ -27,7 +27,17 @@ export function Review({ tab, params }) {
   const view = html`<${TABS[current].view} params=${params} />`;
   return html`
     <${Heading} title="Review" lead="Check what obie is least sure of, then take the facts away.">
-      ${corrections > 0 && html`<${Button} icon="sparkles" disabled=${isUpdating()} title="They hold already. This reads all documents again with what they teach." onClick=${update}>Learn from ${count(corrections, "correction")}<//>`}
+      ${corrections > 0 &&
+      html`
+        <${Button}
+          icon="sparkles"
+          disabled=${isUpdating()}
+          title="They hold already. This reads all documents again with what they teach."
+          onClick=${update}
+        >
+          Learn from ${count(corrections, "correction")}
+        <//>
+      `}
     <//>
     <${Tabs} page="review" tabs=${TABS} current=${current} />
     ${current === "history" ? view : html`<${NeedsFacts} purpose="review their facts">${view}<//>`}
@@ -35,38 +45,83 @@ export function Review({ tab, params }) {
 }
 
 function LatestChanges({ params }) {
-  return html`<${Loaded} from=${useData("changes", { offset: params.offset, limit: PAGE })}>
-    ${(page) =>
-      page.total
-        ? html`<div class="card flush"><${Changes} items=${page.items} /><${Pager} page=${page} offset=${params.offset} size=${PAGE} /></div>`
-        : html`<${Empty} icon="refresh-cw" title="No changes to show" text="After you teach, add a rule or edit the ontology and then update the facts, this shows what that changed." />`}
-  <//>`;
+  return html`
+    <${Loaded} from=${useData("changes", { offset: params.offset, limit: PAGE })}>
+      ${(page) =>
+        page.total
+          ? html`
+              <div class="card flush">
+                <${Changes} items=${page.items} />
+                <${Pager} page=${page} offset=${params.offset} size=${PAGE} />
+              </div>
+            `
+          : html`
+              <${Empty}
+                icon="refresh-cw"
+                title="No changes to show"
+                text="After you teach, add a rule or edit the ontology and then update the facts, this shows what that changed."
+              />
+            `}
+    <//>
+  `;
 }
 
-const Entries = ({ entries }) =>
-  html`<ul class="rows history">
+const Entries = ({ entries }) => html`
+  <ul class="rows history">
     ${entries.map(
-      (entry) => html`<li key=${entry.number}>
-        <span class="kind"><span class="badge">${capital(entry.kind)}</span></span>
-        <span class="spring">
-          <${entry.is_undone ? "del" : "span"}>${capital(entry.text)}<//>
-          <span class="row">
-            <small>${entry.author} · ${new Date(entry.time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" })}</small>
-            ${entry.document && html`<${Source} document=${entry.document} />`}
+      (entry) => html`
+        <li key=${entry.number}>
+          <span class="kind"><span class="badge">${capital(entry.kind)}</span></span>
+          <span class="spring">
+            <${entry.is_undone ? "del" : "span"}>${capital(entry.text)}<//>
+            <span class="row">
+              <small>
+                ${entry.author} · ${new Date(entry.time).toLocaleString("en-GB", {
+                  dateStyle: "medium",
+                  timeStyle: "short",
+                })}
+              </small>
+              ${entry.document && html`<${Source} document=${entry.document} />`}
+            </span>
           </span>
-        </span>
-        ${entry.is_undone ? html`<span class="badge">Undone</span>` : entry.can_be_undone && html`<${Button} small icon="undo-2" onClick=${() => undo(entry)}>Undo<//>`}
-      </li>`,
+          ${entry.is_undone
+            ? html`<span class="badge">Undone</span>`
+            : entry.can_be_undone &&
+              html`<${Button} small icon="undo-2" onClick=${() => undo(entry)}>Undo<//>`}
+        </li>
+      `,
     )}
-  </ul>`;
+  </ul>
+`;
 
 function History({ params }) {
   const disputes = useData("disagreements").data ?? [];
-  return html`${disputes.map((one) => html`<div class="card"><${Section} title=${`People disagree about ${one.about}`} note="The last answer is in force."><${Entries} entries=${one.entries} /><//></div>`)}
+  return html`
+    ${disputes.map(
+      (one) => html`
+        <div class="card">
+          <${Section} title=${`People disagree about ${one.about}`} note="The last answer is in force.">
+            <${Entries} entries=${one.entries} />
+          <//>
+        </div>
+      `,
+    )}
     <${Loaded} from=${useData("history", { offset: params.offset, limit: PAGE })}>
       ${(page) =>
         page.total
-          ? html`<div class="card flush"><${Entries} entries=${page.items} /><${Pager} page=${page} offset=${params.offset} size=${PAGE} /></div>`
-          : html`<${Empty} icon="history" title="Nothing has been said yet" text="Every seed, answer and correction is listed here. An answer or a correction can be taken back." />`}
-    <//>`;
+          ? html`
+              <div class="card flush">
+                <${Entries} entries=${page.items} />
+                <${Pager} page=${page} offset=${params.offset} size=${PAGE} />
+              </div>
+            `
+          : html`
+              <${Empty}
+                icon="history"
+                title="Nothing has been said yet"
+                text="Every seed, answer and correction is listed here. An answer or a correction can be taken back."
+              />
+            `}
+    <//>
+  `;
 }

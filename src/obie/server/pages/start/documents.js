@@ -10,7 +10,10 @@ const [MOST_FILES, MOST_BYTES] = [200, 32 << 20]; // in one request
 
 async function filesIn(entry) {
   if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) return [Object.assign(await new Promise((done, fail) => entry.file(done, fail)), { path: entry.fullPath.slice(1) })];
+  if (entry.isFile)
+    return [
+      Object.assign(await new Promise((done, fail) => entry.file(done, fail)), { path: entry.fullPath.slice(1) }),
+    ];
   const [reader, files] = [entry.createReader(), []];
   for (let entries; (entries = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) {
     for (const inner of entries) files.push(...(await filesIn(inner)));
@@ -26,7 +29,10 @@ async function dropped({ items, files }) {
 function* batches(files) {
   let [batch, size] = [[], 0];
   for (const file of files) {
-    if (batch.length && (batch.length === MOST_FILES || size + file.size > MOST_BYTES)) (yield batch, ([batch, size] = [[], 0]));
+    if (batch.length && (batch.length === MOST_FILES || size + file.size > MOST_BYTES)) {
+      yield batch;
+      [batch, size] = [[], 0];
+    }
     batch.push(file);
     size += file.size;
   }
@@ -41,7 +47,10 @@ export function FileChoice({ label, onFiles, children }) {
     event.target.value = "";
     if (files.length) onFiles(files);
   };
-  return html`<input ref=${input} type="file" multiple hidden aria-label=${label} onChange=${onChange} />${children(() => input.current.click())}`;
+  return html`
+    <input ref=${input} type="file" multiple hidden aria-label=${label} onChange=${onChange} />
+    ${children(() => input.current.click())}
+  `;
 }
 
 export function AddDocuments() {
@@ -57,12 +66,18 @@ export function AddDocuments() {
         const more = done.unlisted_faults ? [{ message: `And ${number(done.unlisted_faults)} more.` }] : [];
         setFaults((found = [...found, ...done.faults, ...more]));
       }
-      if (added || unchanged) toast(`${count(added, "document")} added${unchanged ? `; ${number(unchanged)} already here` : ""}.`);
+      if (added || unchanged)
+        toast(`${count(added, "document")} added${unchanged ? `; ${number(unchanged)} already here` : ""}.`);
     });
   return html`
     <div
-      class=${classes("dropzone", isOver && "over")} onDragOver=${() => setOver(true)} onDragLeave=${() => setOver(false)}
-      onDrop=${(event) => (setOver(false), add(dropped(event.dataTransfer)))}
+      class=${classes("dropzone", isOver && "over")}
+      onDragOver=${() => setOver(true)}
+      onDragLeave=${() => setOver(false)}
+      onDrop=${(event) => {
+        setOver(false);
+        add(dropped(event.dataTransfer));
+      }}
     >
       <span class="emblem"><${Icon} name="file-up" /></span>
       <div class="spring">
@@ -70,8 +85,14 @@ export function AddDocuments() {
         <p class="quiet">PDF, Word, web pages, e-mail, text, spreadsheets or ZIP</p>
       </div>
       <div class="row">
-        <${FileChoice} label="Document files" onFiles=${add}>${(open) => html`<${Button} onClick=${open}>Choose files<//>`}<//>
-        <${Opener} dialog=${(close) => html`<${Pasting} onClose=${close} />`}>Paste text<//>
+        <${FileChoice} label="Document files" onFiles=${add}>
+          ${(open) => html`<${Button} onClick=${open}>Choose files<//>`}
+        <//>
+        <${Opener}
+          dialog=${(close) => html`<${Pasting} onClose=${close} />`}
+        >
+          Paste text
+        <//>
       </div>
     </div>
     <${Faults} isMild lead="These could not be added:" faults=${faults} />
@@ -79,17 +100,34 @@ export function AddDocuments() {
 }
 
 function Pasting({ onClose }) {
-  const [[text, setText], [id, setId], [date, setDate]] = [useState(""), useState(""), useState("")];
+  const [text, setText] = useState("");
+  const [id, setId] = useState("");
+  const [date, setDate] = useState("");
   const add = async () => {
     const done = await background("documents", { documents: [{ text, id: id.trim() || null, date: date || null }] });
     if (done.faults.length) throw { faults: done.faults.map(({ message }) => ({ message })) };
     toast(done.result.added ? "1 document added." : "That document is here already.");
   };
-  return html`<${Dialog} isWide title="Paste a document" submit="Add document" disabled=${!text.trim()} onSubmit=${add} onClose=${onClose}>
-    <${Field} multiline rows="9" label="Text" value=${text} onValue=${setText} />
-    <div class="grid">
-      <${Field} label="Name (optional)" value=${id} onValue=${setId} />
-      <${Field} label="Written on (optional)" type="date" hint="It tells which day “yesterday” was." value=${date} onValue=${setDate} />
-    </div>
-  <//>`;
+  return html`
+    <${Dialog}
+      isWide
+      title="Paste a document"
+      submit="Add document"
+      disabled=${!text.trim()}
+      onSubmit=${add}
+      onClose=${onClose}
+    >
+      <${Field} multiline rows="9" label="Text" value=${text} onValue=${setText} />
+      <div class="grid">
+        <${Field} label="Name (optional)" value=${id} onValue=${setId} />
+        <${Field}
+          label="Written on (optional)"
+          type="date"
+          hint="It tells which day “yesterday” was."
+          value=${date}
+          onValue=${setDate}
+        />
+      </div>
+    <//>
+  `;
 }

@@ -6,7 +6,9 @@ import { offsetAtPoint, within, wordsOf } from "../lib/offsets.js";
 export function handles(text, context, span, onMove) {
   const grab = (side) => (event) => {
     event.preventDefault();
-    const stops = wordsOf(context).map((word) => word[side]).filter((at) => (side === "start" ? at < span.end : at > span.start));
+    const stops = wordsOf(context)
+      .map((word) => word[side])
+      .filter((at) => (side === "start" ? at < span.end : at > span.start));
     const dragging = new AbortController();
     const follow = ({ clientX, clientY }) => {
       const at = offsetAtPoint(text.current, context, clientX, clientY);
@@ -17,5 +19,7 @@ export function handles(text, context, span, onMove) {
     addEventListener("pointermove", follow, dragging);
     for (const ending of ["pointerup", "pointercancel"]) addEventListener(ending, () => dragging.abort(), dragging);
   };
-  return ["start", "end"].map((side) => html`<i class=${`handle ${side}`} title=${`Drag to move the ${side}`} onPointerDown=${grab(side)} />`);
+  return ["start", "end"].map(
+    (side) => html`<i class=${`handle ${side}`} title=${`Drag to move the ${side}`} onPointerDown=${grab(side)} />`,
+  );
 }

@@ -2,61 +2,71 @@
 import { classes, html, useRef, useState } from "../lib/html.js";
 import { useKeys } from "../lib/hooks.js";
 import { bounds, isAt, nudged, selectedIn, snapped, stepped } from "../lib/offsets.js";
-import { article, capital, label, tint } from "../lib/words.js";
+import { capital, label } from "../lib/words.js";
 import { Button, Check } from "../parts/controls.js";
 import { Choosing, Source } from "../parts/facts.js";
 import { Marked } from "../parts/marked.js";
 import { roles, terms } from "../parts/picker.js";
 import { handles } from "./handles.js";
+import { Asking } from "./asking.js";
 
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 const SOURCES = { mention: "class", event: "event", incident: "event", relation: "relation" };
 
-function Asking({ question: { kind, pattern }, type, event, spans }) {
-  const [one, other] = spans.map((span) => html`<q>${span.text}</q>`);
-  const Term = ({ name }) => html`<span class="term" style=${tint(name)}>${label(name)}</span>`;
-  const a = (name) => html`${article(label(name))} <${Term} name=${name} />`;
-  const what = kind === "role" ? html`the <${Term} name=${type} /> of ${a(event)}` : a(type);
-  if (pattern) return html`Are these mostly ${what}?`;
-  if (kind === "event") return html`Does ${one} report ${what} here?`;
-  if (kind === "incident") return html`Do you want this recorded as ${what}?`;
-  if (kind === "same") return html`Are ${one} and ${other} about the same ${label(type)}?`;
-  if (kind === "relation") return html`Does this say that ${one} <${Term} name=${type} /> ${other}?`;
-  return html`Is ${one} ${what}${kind === "mention" && " here"}?`;
-}
-
 export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
   const { kind, pattern, cases } = question;
-  const [{ context, sentence, document }, text] = [cases[0], useRef(null)];
-  const [[spans, setSpans], [type, setType], [event, setEvent]] = [useState(cases[0].spans), useState(question.type), useState(question.event)];
-  const [[end, setEnd], [everywhere, setEverywhere]] = [useState(0), useState(false)];
-  const [[cursor, setCursor], [choosing, setChoosing]] = [useState(null), useState(null)];
+  const { context, sentence, document } = cases[0];
+  const text = useRef(null);
+  const [spans, setSpans] = useState(cases[0].spans);
+  const [type, setType] = useState(question.type);
+  const [event, setEvent] = useState(question.event);
+  const [end, setEnd] = useState(0);
+  const [everywhere, setEverywhere] = useState(false);
+  const [cursor, setCursor] = useState(null);
+  const [choosing, setChoosing] = useState(null);
   const hasBounds = !pattern && kind !== "incident" && kind !== "same";
   const hasTerm = hasBounds && kind !== "relation";
-  const isFixed = type !== question.type || event !== question.event || spans.some((span, at) => !isAt(span, cases[0].spans[at]));
-  const reset = () => (setSpans(cases[0].spans), setType(question.type), setEvent(question.event), setCursor(null));
+  const isFixed =
+    type !== question.type || event !== question.event || spans.some((span, at) => !isAt(span, cases[0].spans[at]));
+  const reset = () => {
+    setSpans(cases[0].spans);
+    setType(question.type);
+    setEvent(question.event);
+    setCursor(null);
+  };
 
   const send = (answer, isEverywhere) => {
-    const places = kind === "relation" ? { subject: bounds(spans[0]), object: bounds(spans[1]) } : hasBounds && bounds(spans[0]);
+    const places =
+      kind === "relation" ? { subject: bounds(spans[0]), object: bounds(spans[1]) } : hasBounds && bounds(spans[0]);
     const fix = answer === "fix" && { ...places, ...(kind === "role" ? { event, role: type } : { type }) };
     const about = pattern ?? (kind === "incident" ? document : spans.map((span) => `“${span.text}”`).join(" and "));
     const isAll = hasTerm && (everywhere || isEverywhere === true);
-    return onAnswer({ answer, everywhere: isAll, ...fix }, `${capital(answer)} for ${about}${isAll ? ", everywhere" : ""}`);
+    return onAnswer(
+      { answer, everywhere: isAll, ...fix },
+      `${capital(answer)} for ${about}${isAll ? ", everywhere" : ""}`,
+    );
   };
   const yes = (isEverywhere) => send(isFixed ? "fix" : "yes", isEverywhere);
   const select = () => {
     const range = selectedIn(text.current, context);
-    if (range?.start < range?.end && snapped(context, range)) (setCursor(snapped(context, range)), getSelection().removeAllRanges());
+    if (range?.start < range?.end && snapped(context, range)) {
+      setCursor(snapped(context, range));
+      getSelection().removeAllRanges();
+    }
   };
   const beginMiss = () => setCursor(stepped(sentence, null));
 
   useKeys((key, isShifted) => {
     const step = ARROWS[key];
     if (cursor) {
-      if (step) return () => setCursor(isShifted ? nudged(context, cursor, "end", step) : stepped(context, cursor, step));
+      if (step)
+        return () => setCursor(isShifted ? nudged(context, cursor, "end", step) : stepped(context, cursor, step));
       return { Enter: () => setChoosing("miss"), Escape: () => setCursor(null) }[key];
     }
-    if (step) return hasBounds && (() => setSpans(spans.with(end, nudged(context, spans[end], isShifted ? "start" : "end", step))));
+    if (step)
+      return (
+        hasBounds && (() => setSpans(spans.with(end, nudged(context, spans[end], isShifted ? "start" : "end", step))))
+      );
     return {
       y: () => yes(isShifted),
       Enter: isFixed && yes,
@@ -78,50 +88,141 @@ export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
       ...span,
       type,
       style: spans.length > 1 && at === end && hasBounds ? "asked active" : "asked",
-      handles: hasBounds && !cursor && handles(text, context, span, (moved) => (setEnd(at), setSpans((last) => last.with(at, moved)))),
+      handles:
+        hasBounds &&
+        !cursor &&
+        handles(text, context, span, (moved) => {
+          setEnd(at);
+          setSpans((last) => last.with(at, moved));
+        }),
     })),
-    ...missed.filter((one) => one.document === document).map((one) => ({ ...one.span, type: one.type, label: label(one.type) })),
+    ...missed
+      .filter((one) => one.document === document)
+      .map((one) => ({ ...one.span, type: one.type, label: label(one.type) })),
     ...(cursor ? [{ ...cursor, style: "cursor" }] : []),
   ];
   const close = () => setChoosing(null);
-  return html`<section class="card flush question" aria-label="Question">
-    <header>
-      <h2 aria-live="polite"><${Asking} ...${{ question, type, event, spans }} /></h2>
-      ${type === question.type && question.definition && html`<p class="quiet">${capital(question.label)}: ${question.definition}</p>`}
-    </header>
-    <div class="case">
-      ${pattern
-        ? html`<small>They all fit the pattern <code>${pattern}</code></small>
-            <ul class="rows">${cases.map((one) => html`<${Marked} as="li" class="prose" span=${one.sentence} marks=${one.spans.map((span) => ({ ...span, type, style: "asked" }))} />`)}</ul>`
-        : html`<div ref=${text} class=${classes(context.start > 0 && "begins-late", !/[.!?"”]\s*$/.test(context.text) && "ends-early")} onPointerUp=${hasBounds ? select : null}><${Marked} class="prose" span=${context} marks=${marks} /></div>
-            <${Source} document=${document} span=${spans[0]} />`}
-    </div>
-    ${cursor
-      ? html`<footer class="missing">
-          <p class="spring">Select what was missed, or move with <kbd>←</kbd> <kbd>→</kbd> and extend with <kbd>Shift</kbd> <kbd>→</kbd>.</p>
-          <${Button} keys="Esc" onClick=${() => setCursor(null)}>Cancel<//>
-          <${Button} kind="primary" keys="Enter" onClick=${() => setChoosing("miss")}>Say what it is<//>
-        </footer>`
-      : html`<footer>
-          <div class="answers">
-            <${Button} kind="yes" icon="check" keys="Y" onClick=${yes}>${isFixed ? "Save fix" : "Yes"}<//>
-            <${Button} kind="no" icon="x" keys="N" onClick=${() => send("no")}>No<//>
-            <${Button} icon="circle-help" keys="U" onClick=${() => send("unsure")}>Unsure<//>
-            <${Button} icon="undo-2" keys="Z" onClick=${onUndo}>Undo<//>
-          </div>
-          <div class="row fixes">
-            ${kind !== "same" && html`<${Button} small kind="ghost" keys="C" onClick=${() => setChoosing("type")}>Change ${SOURCES[kind] ?? "role"}<//>`}
-            ${kind === "role" && html`<${Button} small kind="ghost" keys="V" onClick=${() => setChoosing("event")}>Change event<//>`}
-            ${hasBounds && html`<${Button} small kind="ghost" keys="M" onClick=${beginMiss}>Mark a miss<//>`}
-            ${isFixed && html`<${Button} small kind="ghost" keys="Esc" onClick=${reset}>Reset<//>`}
-            <span class="spring" />
-            ${hasTerm && html`<${Check} checked=${everywhere} onValue=${setEverywhere}>Wherever these words occur <kbd aria-hidden="true">E</kbd><//>`}
-          </div>
-          ${hasBounds &&
-          html`<small>Wrong words? Drag a handle<span class="keyboard">, or move the end with <kbd>←</kbd> <kbd>→</kbd> and the start with <kbd>Shift</kbd> too${kind === "relation" && html`. <kbd>X</kbd> goes to the other mark`}</span>.</small>`}
-        </footer>`}
-    ${choosing === "type" && html`<${Choosing} title="What is it instead?" label="The right term" source=${kind === "role" ? roles(event) : terms(SOURCES[kind])} onPick=${({ value }) => setType(value)} onClose=${close} />`}
-    ${choosing === "event" && html`<${Choosing} title="Which event is it part of?" label="The right event" source=${terms("event")} onPick=${({ value }) => setEvent(value)} onClose=${close} />`}
-    ${choosing === "miss" && html`<${Choosing} title=${`What is “${cursor.text}”?`} label="Its class or event" source=${terms("class", "event")} onPick=${({ value }) => (setCursor(null), onMiss(document, cursor, value))} onClose=${close} />`}
-  </section>`;
+  return html`
+    <section class="card flush question" aria-label="Question">
+      <header>
+        <h2 aria-live="polite"><${Asking} ...${{ question, type, event, spans }} /></h2>
+        ${type === question.type &&
+        question.definition &&
+        html`<p class="quiet">${capital(question.label)}: ${question.definition}</p>`}
+      </header>
+      <div class="case">
+        ${pattern
+          ? html`
+              <small>
+                They all fit the pattern <code>${pattern}</code>
+              </small>
+              <ul class="rows">
+                ${cases.map(
+                  (one) => html`
+                    <${Marked}
+                      as="li"
+                      class="prose"
+                      span=${one.sentence}
+                      marks=${one.spans.map((span) => ({ ...span, type, style: "asked" }))}
+                    />
+                  `,
+                )}
+              </ul>
+            `
+          : html`
+              <div
+                ref=${text}
+                class=${classes(context.start > 0 && "begins-late", !/[.!?"”]\s*$/.test(context.text) && "ends-early")}
+                onPointerUp=${hasBounds ? select : null}
+              >
+                <${Marked} class="prose" span=${context} marks=${marks} />
+              </div>
+              <${Source} document=${document} span=${spans[0]} />
+            `}
+      </div>
+      ${cursor
+        ? html`
+            <footer class="missing">
+              <p class="spring">
+                Select what was missed, or move with${" "}
+                <kbd>←</kbd> <kbd>→</kbd> and extend with <kbd>Shift</kbd> <kbd>→</kbd>.
+              </p>
+              <${Button} keys="Esc" onClick=${() => setCursor(null)}>Cancel<//>
+              <${Button} kind="primary" keys="Enter" onClick=${() => setChoosing("miss")}>Say what it is<//>
+            </footer>
+          `
+        : html`
+            <footer>
+              <div class="answers">
+                <${Button} kind="yes" icon="check" keys="Y" onClick=${yes}>${isFixed ? "Save fix" : "Yes"}<//>
+                <${Button} kind="no" icon="x" keys="N" onClick=${() => send("no")}>No<//>
+                <${Button} icon="circle-help" keys="U" onClick=${() => send("unsure")}>Unsure<//>
+                <${Button} icon="undo-2" keys="Z" onClick=${onUndo}>Undo<//>
+              </div>
+              <div class="row fixes">
+                ${kind !== "same" &&
+                html`
+                  <${Button} small kind="ghost" keys="C" onClick=${() => setChoosing("type")}>
+                    Change ${SOURCES[kind] ?? "role"}
+                  <//>
+                `}
+                ${kind === "role" &&
+                html`<${Button} small kind="ghost" keys="V" onClick=${() => setChoosing("event")}>Change event<//>`}
+                ${hasBounds && html`<${Button} small kind="ghost" keys="M" onClick=${beginMiss}>Mark a miss<//>`}
+                ${isFixed && html`<${Button} small kind="ghost" keys="Esc" onClick=${reset}>Reset<//>`}
+                <span class="spring" />
+                ${hasTerm &&
+                html`
+                  <${Check} checked=${everywhere} onValue=${setEverywhere}>
+                    Wherever these words occur <kbd aria-hidden="true">E</kbd>
+                  <//>
+                `}
+              </div>
+              ${hasBounds &&
+              html`
+                <small>
+                  Wrong words? Drag a handle
+                  <span class="keyboard">, or move the end with <kbd>←</kbd> <kbd>→</kbd>
+                    ${" "}and the start with <kbd>Shift</kbd> too${kind === "relation" &&
+                    html`. <kbd>X</kbd> goes to the other mark`}
+                  </span>.
+                </small>
+              `}
+            </footer>
+          `}
+      ${choosing === "type" &&
+      html`
+        <${Choosing}
+          title="What is it instead?"
+          label="The right term"
+          source=${kind === "role" ? roles(event) : terms(SOURCES[kind])}
+          onPick=${({ value }) => setType(value)}
+          onClose=${close}
+        />
+      `}
+      ${choosing === "event" &&
+      html`
+        <${Choosing}
+          title="Which event is it part of?"
+          label="The right event"
+          source=${terms("event")}
+          onPick=${({ value }) => setEvent(value)}
+          onClose=${close}
+        />
+      `}
+      ${choosing === "miss" &&
+      html`
+        <${Choosing}
+          title=${`What is “${cursor.text}”?`}
+          label="Its class or event"
+          source=${terms("class", "event")}
+          onPick=${({ value }) => {
+            setCursor(null);
+            onMiss(document, cursor, value);
+          }}
+          onClose=${close}
+        />
+      `}
+    </section>
+  `;
 }
