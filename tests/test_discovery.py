@@ -30,7 +30,7 @@ def role(project):
 
 
 def test_like_terms_are_suggested_as_a_class_and_accepting_seeds_it(project):
-    found = with_term(project, "violin")
+    found, other = with_term(project, "violin"), with_term(project, "nurse")
     assert (found.kind, sorted(found.terms), found.documents) == ("class", ["cello", "viola", "violin"], 4)
     assert {mark.text for example in found.examples for mark in example.marks} == set(found.terms)
     run(
@@ -38,6 +38,8 @@ def test_like_terms_are_suggested_as_a_class_and_accepting_seeds_it(project):
     )
     assert project.ontology.classes["Instrument"].parents == ("Cargo",)
     assert project.seeds() == [("Instrument", "viola"), ("Instrument", "violin")]
+    run("discover", "accept", project.folder, other.id)
+    assert [term for name, term in project.seeds() if name == other.name] == sorted(other.terms)
 
 
 def test_a_dismissed_suggestion_does_not_return(project):

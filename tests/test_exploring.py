@@ -10,7 +10,7 @@ from manual import run
 
 from obie import ObieError
 from obie.collection.values import Filter
-from obie.finding import paths, topics
+from obie.finding import kept, paths, topics
 from obie.finding.periods import axis, period_of
 
 BAKING = [
@@ -158,7 +158,7 @@ def test_documents_are_grouped_by_topic(make_project):
 
 def test_a_new_document_joins_a_topic_with_no_new_grouping(make_project, monkeypatch):
     project = harbour(make_project, *BAKING, *STARS)
-    monkeypatch.setattr(topics, "_SAMPLE", 9)
+    monkeypatch.setattr(kept, "_SMALL", 9)
     project.explore().topics(2)
     monkeypatch.delattr(topics, "_fitted")
     add(project, "More flour for the dough.")

@@ -6,6 +6,7 @@ from manual import run
 
 from obie import ObieError, Project
 from obie.annotations import Document
+from obie.finding import watchlists
 
 STORY = (
     "The Norvik rammed the Tessaly in thick fog on the approach to the outer channel. Nobody aboard was hurt, the "
@@ -54,7 +55,9 @@ def test_a_mark_cannot_pass_over_facts_that_are_still_to_come(project):
     assert len(check(project)) == 1
 
 
-def test_with_entities_and_types_a_fact_needs_both(project):
+@pytest.mark.parametrize("few", [0, 1000])
+def test_with_entities_and_types_a_fact_needs_both(project, monkeypatch, few):
+    monkeypatch.setattr(watchlists, "_FEW", few)
     project.explore().watchlists.add("w", entities=["Norvik", "Brumio"], types="Collision")
     add(project, "The Norvik delivered grain.", "The Velmar rammed the Tessaly.", "The Caldera struck the Brumio.")
     assert check(project) == [("d3", "incident", "Collision")]

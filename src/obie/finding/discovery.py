@@ -15,7 +15,7 @@ import yaml
 from obie.collection.facts import Facts
 from obie.collection.forms import label
 from obie.faults import Fault, ObieError
-from obie.finding.kept import kept
+from obie.finding.kept import is_outgrown, kept, last_kept
 from obie.finding.named import tidied
 from obie.finding.values import Suggestion
 from obie.progress import Progress
@@ -24,8 +24,8 @@ from obie.store.database import transaction
 from obie.store.log import Log
 from obie.textfiles import read_text, replacing
 
-_VERSION = 2
-_SETTLED = "settled suggestion"
+_VERSION = 1
+_SETTLED, _KEPT = "settled suggestion", "gaps"
 
 
 class Tools(NamedTuple):
@@ -42,20 +42,33 @@ class Discovery:
         self._tools = tools
 
     def suggestions(self) -> list[Suggestion]:
-        """Roles, then classes, then events; of each, the one in most documents first."""
-        from pydantic import TypeAdapter
+        """Roles, then classes, then events; of each, the most typical of the collection first."""
+        database = self._facts.database
 
-        def make(_: object) -> list[dict[str, Any]]:
+        def make(old: Any) -> Any:
             from obie.finding.gaps import find_gaps
             from obie.finding.suggesting import suggest
 
+            if old and not is_outgrown(database, old["size"]):
+                return old
             gaps = find_gaps(self._facts, self._analyses, self._progress)
-            return list(map(asdict, suggest(gaps, self._facts.ontology, self._analyses.encoder)))
+            found = suggest(gaps, self._facts.ontology, self._analyses.encoder)
+            return {
+                "size": database.execute("SELECT count(indexed) FROM sources").fetchone()[0],
+                "found": list(map(asdict, found)),
+            }
 
-        key = [_VERSION, self._facts.ontology.digest, self._analyses.version]
-        found = TypeAdapter(list[Suggestion]).validate_python(kept(self._facts.database, "suggestions", key, make))
-        settled = {digest for entry in self._log.entries(_SETTLED).values() for digest in entry["terms"]}
-        return [own for own in found if 2 * len(settled.intersection(marks := _marks(own))) < len(marks)]
+        domain = database.execute("SELECT domain FROM sources ORDER BY number LIMIT 1").fetchone()
+        key = [_VERSION, self._facts.ontology.digest, self._analyses.version, *(domain or ())]
+        return self._unsettled(kept(database, _KEPT, key, make))
+
+    def suggestion(self, id_: str) -> Suggestion:
+        """As it was last listed, so that she accepts what she saw, whatever has changed since."""
+        listed = last_kept(self._facts.database, _KEPT)
+        for own in self._unsettled(listed) if listed else self.suggestions():
+            if own.id == id_.strip().lower():
+                return own
+        raise ObieError(f'There is no suggestion "{id_}". `obie discover list` shows those that there are now.')
 
     def accept(
         self, id_: str, *, name: str | None = None, parent: str | None = None, terms: Sequence[str] | None = None
@@ -100,10 +113,12 @@ class Discovery:
             target.write(text.encode())
         return name
 
-    def suggestion(self, id_: str) -> Suggestion:
-        if not (found := next((own for own in self.suggestions() if own.id == id_.strip().lower()), None)):
-            raise ObieError(f'There is no suggestion "{id_}". `obie discover list` shows those that there are now.')
-        return found
+    def _unsettled(self, listed: Any) -> list[Suggestion]:
+        from pydantic import TypeAdapter
+
+        found = TypeAdapter(list[Suggestion]).validate_python(listed["found"])
+        settled = {digest for entry in self._log.entries(_SETTLED).values() for digest in entry["terms"]}
+        return [own for own in found if 2 * len(settled.intersection(marks := _marks(own))) < len(marks)]
 
     def _settle(self, own: Suggestion, how: str) -> None:
         with transaction(self._facts.database):

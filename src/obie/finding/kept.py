@@ -10,6 +10,7 @@ from typing import Any
 from obie.store.database import State, snapshot, transaction
 
 _PREFIX = "kept "
+_SMALL, _GROWTH = 300, 1.25
 
 
 def documents_state(database: sqlite3.Connection) -> list[Any]:
@@ -23,6 +24,16 @@ def sample(database: sqlite3.Connection, size: int) -> list[str]:
     query = """SELECT id, min(text_digest) AS digest FROM documents JOIN sources ON document = id
         GROUP BY coalesce(original, id) ORDER BY digest LIMIT ?"""
     return [id_ for id_, _ in database.execute(query, (size,))]
+
+
+def last_kept(database: sqlite3.Connection, name: str) -> Any:
+    """However out of date it is; None if there is none."""
+    return State(database).get(_PREFIX + name, {}).get("result")
+
+
+def is_outgrown(database: sqlite3.Connection, size: int) -> bool:
+    """Whether what was drawn from a sample of so many documents should be drawn again, now that there are more."""
+    return size < _SMALL or database.execute("SELECT count(*) FROM sources").fetchone()[0] > _GROWTH * size
 
 
 def kept(database: sqlite3.Connection, name: str, key: list[Any], make: Callable[[Any], Any]) -> Any:

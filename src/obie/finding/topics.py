@@ -15,7 +15,7 @@ from obie.collection.search import hit_in
 from obie.collection.sketches import content_words
 from obie.collection.values import Filter, Hit, Page
 from obie.faults import ObieError
-from obie.finding.kept import kept, sample
+from obie.finding.kept import is_outgrown, kept, sample
 from obie.finding.values import Topic
 from obie.store.database import snapshot
 
@@ -23,7 +23,6 @@ MOST_TOPICS = 60
 _VERSION = 2
 _SAMPLE, _OPENING = 3000, 4000  # documents, and characters of each
 _MOST_TERMS, _DIMENSIONS, _KEPT_TERMS, _SHOWN_TERMS = 8000, 60, 300, 6
-_GROWTH = 1.25  # The groups are found again when the collection has grown by so much.
 _BATCH = 2000
 _OTHER = "other"
 
@@ -64,8 +63,8 @@ def _grouped(database: sqlite3.Connection, count: int | None) -> Any:
         raise ObieError(f"There can be from 1 to {MOST_TOPICS} topics.")
 
     def make(old: Any) -> Any:
-        total, last = database.execute("SELECT count(*), coalesce(max(number), 0) FROM texts").fetchone()
-        grouped = old if old and total <= _GROWTH * old["size"] and total > _SAMPLE / 10 else _fitted(database, count)
+        total, last = database.execute("SELECT count(*), coalesce(max(number), 0) FROM sources").fetchone()
+        grouped = old if old and not is_outgrown(database, old["size"]) else _fitted(database, count)
         _join(grouped, database)
         return grouped | {"last": last, "size": grouped.get("size", total)}
 

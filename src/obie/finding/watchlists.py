@@ -22,6 +22,7 @@ from obie.store.renames import EDIT
 
 _LISTED = "(SELECT value FROM json_each(?))"
 _REMEMBERED = 5000  # reported facts, by which the unchanged part of an edited document is known
+_FEW = 20_000
 _MOST_COMPARED = 2000  # facts of a story's earlier printings
 
 
@@ -148,10 +149,13 @@ class Watchlists:
         tables, conditions, values = "statements s NOT INDEXED", "s.number > ? AND s.number <= ?", [after, until]
         lists = []
         if wanted := entry.content["entities"].values():
-            tables = (
-                "members m CROSS JOIN parts p ON p.member = m.number CROSS JOIN statements s ON s.number = statement"
-            )
-            conditions = f"statement > ? AND statement <= ? AND m.thing IN {_LISTED}"
+            conditions += f" AND m.thing IN {_LISTED}"
+            # From whichever end has less to read: the few new facts, or else the entities' own.
+            tables += " CROSS JOIN parts ON statement = s.number CROSS JOIN members m ON m.number = parts.member"
+            if until - after > _FEW:
+                tables = """members m CROSS JOIN parts ON parts.member = m.number
+                    CROSS JOIN statements s ON s.number = statement"""
+                conditions = conditions.replace("s.number", "statement")
             lists.append([thing.id for own in wanted for thing in self._things(own)])
         if types := self._types(entry):
             conditions += f" AND s.type IN {_LISTED}"
