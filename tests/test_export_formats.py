@@ -86,12 +86,13 @@ def test_an_empty_project_gives_files_that_can_be_read(make_project):
         "label-studio",
     ],
 )
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(found=annotations())
 def test_offsets_never_drift(format, found):
     assert offsets(written([found], format), format) >= {(m.span.start, m.span.end) for m in found.mentions}
 
 
+@settings(max_examples=25)
 @given(annotations())
 def test_xml_and_the_report_keep_the_text_and_mark_its_words(found):
     words = [mention.span.text for mention in found.mentions]

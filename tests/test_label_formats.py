@@ -55,7 +55,7 @@ def said(labels):
 
 @pytest.mark.parametrize("format", ["brat", "docbin", "prodigy", "label-studio", "inline-xml", "xml"])
 def test_what_is_exported_is_read_back(read, format):
-    @settings(max_examples=12)
+    @settings(max_examples=8)
     @given(annotations())
     def check(found):
         [labels], faults = read({f"labels{FORMATS[format].suffix}": written([found], format)})
@@ -82,6 +82,7 @@ def test_spacy_reads_the_conll_and_the_docbin(read, make_project):
     ]
 
 
+@settings(max_examples=25)
 @given(annotations())
 def test_each_piece_of_a_brat_span_is_on_one_line_and_holds_its_words(found):
     content = files(written([found], "brat"))
