@@ -50,7 +50,7 @@ def test_exit_statuses(obie, jsonl):
     assert "not a project" in obie("extract", "nowhere", status=1).stderr
     assert "Cannot be written" in obie("export", "core", "-o", "no/such/folder.csv", status=1).stderr
     obie("export", "core", "--format", "doc", status=2)
-    assert "Cannot write .xlsx" in obie("export", "core", "-o", "facts.xlsx", status=1).stderr
+    assert "Cannot write .xls" in obie("export", "core", "-o", "facts.xls", status=1).stderr
     obie("add", "core", status=2)
 
 
