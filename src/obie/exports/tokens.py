@@ -8,7 +8,6 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import spacy
-from spacy.attrs import SENT_START
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc, DocBin, Span
 
@@ -104,4 +103,5 @@ def _tokenised(body: Body) -> Iterator[tuple[Marked, Doc]]:
             token.ent_iob_ != "I" and (guess or words[token.i - 1].count("\n") > 1)
             for token, guess in zip(doc, sentencizer.predict([doc])[0], strict=True)
         )
-        yield document, doc.from_array([SENT_START], np.array([1 if s else -1 for s in starts]).astype(np.uint64))
+        column: Any = np.array([1 if is_start else -1 for is_start in starts]).astype(np.uint64)
+        yield document, doc.from_array(["SENT_START"], column)

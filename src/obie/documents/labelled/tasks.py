@@ -36,7 +36,7 @@ def read_label_studio(tasks: Tasks) -> Iterator[Marked | Fault]:
     for place, task in tasks:
         try:
             # A file that was made to be imported has only predictions. In an export they are nobody's labels.
-            annotations = next((task[key] for key in _RESULTS if key in task), [])
+            annotations: list[Task] = next((task[key] for key in _RESULTS if key in task), [])
             for annotation in annotations if "data" in task else [_in_full(task)]:
                 if not annotation.get("was_cancelled") and not annotation.get("skipped"):
                     marked = _annotated(task.get("data", task), annotation["result"], place)
