@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
@@ -10,8 +9,6 @@ from typing import Any
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.preprocessing import normalize
 
 from obie.language.encoder import load_encoder
 from obie.language.parse import Parse
@@ -30,14 +27,19 @@ def term_vectors(terms: Sequence[str], lead: str, encoder: str) -> Any:
     vectors = np.array(
         [states[first + 1 : first + len(own) - 1].mean(0) for first, own in zip(firsts, sentences, strict=False)]
     )
-    return normalize(vectors - vectors.mean(0))
+    return unit_rows(vectors - vectors.mean(0))
 
 
 def likenesses(vectors: Any, patterns: Sequence[Counter[str]]) -> Any:
     spread = Counter(pattern for own in patterns for pattern in own)
-    weighed = [{p: math.log(1 + n) * math.log(len(patterns) / spread[p]) for p, n in own.items()} for own in patterns]
-    matrix = normalize(DictVectorizer().fit_transform([own | {"": 1e-9} for own in weighed]))
-    return (1 - _PATTERNS_SHARE) * (vectors @ vectors.T) + _PATTERNS_SHARE * (matrix @ matrix.T).toarray()
+    shared = [pattern for pattern, n in spread.items() if n > 1]
+    rarity = np.log(len(patterns) / np.array([spread[pattern] for pattern in shared]))
+    matrix = unit_rows(np.log1p([[own.get(pattern, 0) for pattern in shared] for own in patterns]) * rarity)
+    return (1 - _PATTERNS_SHARE) * (vectors @ vectors.T) + _PATTERNS_SHARE * (matrix @ matrix.T)
+
+
+def unit_rows(matrix: Any) -> Any:
+    return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-9)
 
 
 def clusters(likeness: Any) -> list[list[int]]:

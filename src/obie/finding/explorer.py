@@ -58,7 +58,8 @@ class Explorer:
     def paths(self, first: str, second: str, *, longest: int = 4, limit: int = 5) -> Paths:
         """Between two profiles, each given by its id or by a name that only it has."""
         with snapshot(self._database):
-            return find_paths(*map(self._facts.headings.one, (first, second)), self._facts, longest, limit)
+            start, end = map(self._facts.headings.one, (first, second))
+            return find_paths(start, end, self._facts, longest, limit)
 
     def trend(self, of: str = "events", where: Filter = EVERYTHING, *, by: str | None = None, limit: int = 8) -> Trend:
         """Of "mentions", "events", "descriptors" or "themes", by "day", "week", "month" or "year"."""

@@ -8,6 +8,7 @@ import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 from typing import Any
 
 from obie.collection.facts import Facts
@@ -20,7 +21,7 @@ from obie.finding.values import Topic
 from obie.store.database import snapshot
 
 MOST_TOPICS = 60
-_VERSION = 2
+_VERSION = 1
 _SAMPLE, _OPENING = 3000, 4000  # documents, and characters of each
 _MOST_TERMS, _DIMENSIONS, _KEPT_TERMS, _SHOWN_TERMS = 8000, 60, 300, 6
 _BATCH = 2000
@@ -43,19 +44,15 @@ def topic_documents(id_: str, count: int | None, facts: Facts, offset: int, limi
     numbers = [number for _, number in own["members"][offset : offset + limit]]
     query = "SELECT number, document, day FROM json_each(?) CROSS JOIN sources ON number = value ORDER BY key"
     words = " OR ".join(f'"{word}"' for word in own["words"])
+
+    def hit(number: int, document: str, day: str) -> Hit:
+        matched = "SELECT 1 FROM words WHERE words MATCH ? AND rowid = ?"
+        has_words = words and facts.database.execute(matched, (words, number)).fetchone()
+        return hit_in(number, document, day, words if has_words else None, Filter(), facts)
+
     with snapshot(facts.database):
         rows = facts.database.execute(query, (json.dumps(numbers),)).fetchall()
-        matched = "SELECT 1 FROM words WHERE words MATCH ? AND rowid = ?"
-        hits = (
-            hit_in(
-                *row,
-                words if words and facts.database.execute(matched, (words, row[0])).fetchone() else None,
-                Filter(),
-                facts,
-            )
-            for row in rows
-        )
-        return Page(tuple(hits), len(own["members"]))
+        return Page(tuple(starmap(hit, rows)), len(own["members"]))
 
 
 def _grouped(database: sqlite3.Connection, count: int | None) -> Any:
@@ -124,13 +121,17 @@ def _centres(terms: list[list[str]], rarity: dict[str, float], count: int | None
         return
     import numpy as np
     from scipy.cluster.hierarchy import fcluster, linkage
-    from sklearn.preprocessing import normalize
-    from sklearn.utils.extmath import randomized_svd
+    from scipy.sparse.linalg import svds
+
+    from obie.finding.clusters import unit_rows
 
     matrix, names = _matrix([own for own in terms if not rarity.keys().isdisjoint(own)], rarity), list(rarity)
     size = matrix.shape[0]
-    left, strengths, _ = randomized_svd(matrix, min(_DIMENSIONS, *matrix.shape), random_state=0)
-    tree = linkage(normalize(left * strengths), "ward")
+    if min(matrix.shape) > _DIMENSIONS:
+        left, strengths, _ = svds(matrix, _DIMENSIONS, v0=np.ones(min(matrix.shape)))
+        tree = linkage(unit_rows(left * strengths), "ward")
+    else:
+        tree = linkage(matrix.toarray(), "ward")
     labels = fcluster(tree, count or min(max(round(math.sqrt(size / 2)), 2), MOST_TOPICS // 2), "maxclust")
     usual = matrix.mean(axis=0)
     for label in np.unique(labels):

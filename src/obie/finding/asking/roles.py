@@ -70,8 +70,8 @@ class Roles:
         having = {part: self._terms_in(part) for part in fact.parts}
         labels = [fact.type, *(part.role for part in fact.parts)]
         said = [term for term in question.terms if any(self._naming(label, term) == 1 for label in labels)]
-        said += [term for terms in having.values() for term in terms] + [question.predicate] * bool(question.predicate)
-        fit *= passage.coverage(sentences, filter(None, said)) * (0.8 + 0.2 * fact.confidence)
+        said += [term for terms in having.values() for term in terms]
+        fit *= passage.coverage(sentences, filter(None, [*said, question.predicate])) * (0.8 + 0.2 * fact.confidence)
         fit *= passage.timeliness(min(sentences), fact.date) if sentences else 0
         for relation, terms in question.given.items():
             fit *= self._agreement(fact, relation, [p for p in fact.parts if having[p] & {terms[-1], *_named(terms)}])

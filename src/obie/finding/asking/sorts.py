@@ -127,8 +127,9 @@ class Sorts:
         is_given |= any(t in self._asked and parse.words[t][0].isupper() for t in range(tokens[0], head))
         fit = self._place_fit(head, mention) if question.kind == WHERE else self._thing_fit(head, tokens, mention)
         fit *= 0.5 if is_given and question.wanted != IDENTITY else 1
-        part = mention.parts[0] if mention and parse.pos[head] == "PROPN" else None
-        return Phrase(head, tokens, fit, part and part.profile and part.name, None, part and part.profile)
+        if mention and parse.pos[head] == "PROPN" and (part := mention.parts[0]).profile:
+            return Phrase(head, tokens, fit, part.name, None, part.profile)
+        return Phrase(head, tokens, fit)
 
     def _is_title(self, token: int) -> bool:
         """Whether it is the last word of one: "justice [minister] Ann Lee"."""
