@@ -1,6 +1,6 @@
-"""Rebuilds the name finder that ships in the package. docs/models.md is its model card.
+"""Rebuilds the name finders that ship in the package. docs/models.md is their model card.
 
-python scripts/train_name_finder.py REDOCRED_TRAIN.jsonl.gz
+python scripts/train_name_finder.py REDOCRED_TRAIN.jsonl.gz [ENCODER]
 """
 
 import sys
@@ -15,7 +15,7 @@ from obie.documents.reading import read_documents
 from obie.domain.learned import MENTION, Learned
 from obie.domain.network import Inputs
 from obie.domain.saving import dump
-from obie.extraction.name_finder import FILE, NAME_KINDS
+from obie.extraction.name_finder import FILES, NAME_KINDS
 from obie.extraction.tagging import tag_count, tags_of
 from obie.faults import Fault, ObieError
 from obie.language.analysis import Analysis
@@ -30,9 +30,9 @@ KINDS = {"Person": "person", "Organisation": "organisation", "Location": "place"
 KINDS |= {"Time": "time", "Number": "number"}
 
 
-def analyse(document: Document) -> list[Analysis]:
+def analyse(document: Document, encoder: str = DEFAULT_ENCODER) -> list[Analysis]:
     parse = parse_text(document.text)
-    return [Analysis(document, parse, partial(load_encoder(DEFAULT_ENCODER).encode, parse))]
+    return [Analysis(document, parse, partial(load_encoder(encoder).encode, parse))]
 
 
 def documents(file: str) -> list[Document]:
@@ -42,18 +42,18 @@ def documents(file: str) -> list[Document]:
     return [item.document for item in found]
 
 
-def main(file: str) -> None:
-    course = prepare_course(list(map(labels_of, documents(file))), analyse, silent)
+def main(file: str, encoder: str = DEFAULT_ENCODER) -> None:
+    course = prepare_course(list(map(labels_of, documents(file))), partial(analyse, encoder=encoder), silent)
     inputs = Inputs.joined(course.table, ((lesson.first_row, lesson.features.tokens()) for lesson in course.lessons))
     tags = [
         tags_of(((t, 1 + NAME_KINDS.index(KINDS[kind])) for t, kind in lesson.spans(MENTION)), len(lesson.parse))
         for lesson in course.lessons
     ]
     allowed = np.eye(tag_count(1 + len(NAME_KINDS)), dtype=bool)[np.concatenate(tags)]
-    recipe = Recipe(units=256, embedding=12, epochs=12, dropout=0.4)
+    recipe = Recipe(units=course.table.shape[1] // 3, embedding=12, epochs=12, dropout=0.4)
     network = fit_network(inputs, allowed, np.arange(len(inputs)), recipe, seed=0)
-    FILE.write_bytes(dump(Learned(course.scaler, {MENTION: (network,)})))
+    FILES[encoder].write_bytes(dump(Learned(course.scaler, {MENTION: (network,)})))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -22,6 +22,13 @@ END_TO_END = 0.7
 """F1, and so the best threshold, is about so much lower for links between found spans than between labelled ones."""
 WELL_TAUGHT = 10
 """With so many examples of a label, a committee has as much say as the lexicon and the ontology's own guesses."""
+Terms = Mapping[str, bool]
+"""True for each term, and False for other words that a term opens with."""
+
+
+def with_openings(terms: Iterable[str]) -> Terms:
+    whole = dict.fromkeys(terms, True)
+    return {term[:at]: False for term in whole for at, letter in enumerate(term) if letter == " "} | whole
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +52,9 @@ class Tally:
         return {cue: row for row, cue in enumerate(self.cues)}
 
     @cached_property
-    def fruitful(self) -> frozenset[str]:
+    def fruitful(self) -> Terms:
         """The cues that were ever anything."""
-        return frozenset(self.cues[row] for row in np.flatnonzero(self.counts[:, 1:].any(axis=1)))
+        return with_openings(self.cues[row] for row in np.flatnonzero(self.counts[:, 1:].any(axis=1)))
 
     def of(self, cues: Sequence[str]) -> Floats:
         rows = np.array([self.rows.get(cue, -1) for cue in cues], np.intp)

@@ -17,10 +17,11 @@ from obie.domain.lexicon import Lexicon
 from obie.domain.linear import Linear
 from obie.domain.network import Floats, Network, Scaler
 from obie.domain.rules import Rule
+from obie.domain.skim import Skim
 from obie.domain.verdicts import Ruling, Verdict
 from obie.ontology import Ontology
 
-LEARNING_VERSION = 2
+LEARNING_VERSION = 3
 """What another version learned is learned again. Raise it with any change to features, networks or their saving."""
 
 MENTION, TRIGGER, PARTICIPANT, TIME = "mention", "trigger", "participant", "time"
@@ -59,6 +60,7 @@ class Learned:
     relation_reach: int = 0  # how many sentences may part a relation's ends
     companions: Mapping[str, tuple[tuple[str, float], ...]] = field(default_factory=dict)  # by `companion_key`
     second_look: Mapping[str, Linear] = field(default_factory=dict)  # at fillers, where there were enough to teach it
+    skim: Skim | None = None  # in the `fast` setting
 
     @cached_property
     def aliases_by_name(self) -> dict[Words, list[Words]]:

@@ -23,7 +23,7 @@ _SURE = 0.998  # Where one network is so sure that a thing is nothing, the other
 
 
 def plain_code(feature: str) -> int:
-    return crc32(feature.encode(errors="replace"))
+    return crc32(feature.encode("utf-8", "replace"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,13 +57,16 @@ class Inputs:
     def of(
         cls,
         table: NDArray[np.int8],
-        views: Sequence[object],
+        views: Sequence[object] | NDArray[np.intp],
         features: Iterable[Sequence[str]],
         code: Callable[[str], int],
     ) -> Inputs:
-        hashed = [[*map(code, row)] for row in features]
-        hashes = np.fromiter((code for row in hashed for code in row), np.uint32)
-        return cls(table, np.array(views, np.int32), hashes, np.cumsum([0, *map(len, hashed)]))
+        hashes: list[int] = []
+        bounds = [0]
+        for row in features:
+            hashes += map(code, row)
+            bounds.append(len(hashes))
+        return cls(table, np.array(views, np.int32), np.array(hashes, np.uint32), np.array(bounds, np.int64))
 
     @classmethod
     def joined(cls, table: NDArray[np.int8], parts: Iterable[tuple[int, Inputs]]) -> Inputs:
@@ -74,6 +77,14 @@ class Inputs:
 
     def __len__(self) -> int:
         return len(self.views)
+
+    def beside(self, other: Inputs) -> Inputs:
+        """The same things, with the other's views and features too."""
+        if not len(self):
+            return self
+        owners = np.concatenate([np.arange(len(self)).repeat(np.diff(part.bounds)) for part in (self, other)])
+        hashes = np.concatenate([self.hashes, other.hashes])[np.argsort(owners, kind="stable")]
+        return Inputs(self.table, np.hstack([self.views, other.views]), hashes, self.bounds + other.bounds)
 
     def take(self, rows: Rows) -> Inputs:
         sizes = self.bounds[rows + 1] - self.bounds[rows]

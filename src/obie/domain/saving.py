@@ -15,9 +15,10 @@ from obie.domain.judges import Finding, Judge, Sheet, Weights
 from obie.domain.learned import InducedRule
 from obie.domain.linear import Linear
 from obie.domain.network import Inputs, Network, Scaler
+from obie.domain.skim import Skim
 
 T = TypeVar("T")
-_PARTS = (Committee, Tally, Network, Scaler, InducedRule, Judge, Finding, Weights, Sheet, Inputs, Linear)
+_PARTS = (Committee, Tally, Network, Scaler, InducedRule, Judge, Finding, Weights, Sheet, Inputs, Linear, Skim)
 
 
 def dump(record: object) -> bytes:

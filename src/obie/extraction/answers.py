@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from obie.annotations import Filler, Template
+from obie.domain.committee import with_openings
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER
 from obie.domain.lexicon import term_words
 from obie.domain.verdicts import Verdict
@@ -30,7 +31,7 @@ def place_verdicts(analysis: Analysis, document: str, verdicts: Iterable[Verdict
         if verdict.document == document and (run := tokens_of(analysis, verdict)):
             own.pop((verdict.task, run), None)
             own[verdict.task, run] = verdict
-    runs = known_terms(analysis.parse, by_term) if by_term else ()
+    runs = known_terms(analysis.parse, with_openings(by_term)) if by_term else ()
     general: Placed = {(task, run): v for run in runs for task, v in by_term[analysis.parse.term(run)].items()}
     return {key: verdict for key, verdict in general.items() if key not in own} | own
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from obie.domain.committee import PATTERN, Candidates
+from obie.domain.committee import PATTERN, Candidates, Terms
 from obie.domain.network import Floats, Inputs
 from obie.extraction.features import Features, places_of
 from obie.language.analysis import Analysis
@@ -25,14 +25,16 @@ _FARTHEST_FILLER = 60  # tokens from a trigger
 _FARTHEST_RELATION = 250
 
 
-def known_terms(parse: Parse, terms: Container[str]) -> Iterator[Tokens]:
+def known_terms(parse: Parse, terms: Terms) -> Iterator[Tokens]:
     for start, end in parse.sentences:
-        runs = (
-            (first, stop)
-            for first in range(start, end)
-            for stop in range(first + 1, min(first + LONGEST_TERM, end) + 1)
-        )
-        yield from (run for run in runs if parse.term(run) in terms)
+        for first in range(start, end):
+            stop, term = first + 1, parse.lowers[first]
+            while (is_whole := terms.get(term)) is not None:
+                if is_whole:
+                    yield first, stop
+                if stop == min(first + LONGEST_TERM, end):
+                    break
+                stop, term = stop + 1, f"{term} {parse.lowers[stop]}"
 
 
 def edges_of(parse: Parse, tokens: Tokens) -> set[str]:
@@ -70,7 +72,8 @@ def filler_candidates(
     """`relevance` is the probability that the section reports an incident."""
     odds = np.full((len(spans), len(labels)), np.log((relevance + _FAINTEST) / (1 - relevance + _FAINTEST)), np.float32)
     odds[:, 0] = 0
-    return _with_cues(features.analysis, features.fillers(spans), spans, labels, {RELEVANCE: odds})
+    inputs = features.fillers(spans).beside(features.surroundings(spans))
+    return _with_cues(features.analysis, inputs, spans, labels, {RELEVANCE: odds})
 
 
 def accepted_candidates(inputs: Inputs, labels: Sequence[str]) -> Candidates:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
-
-from scipy.cluster.hierarchy import DisjointSet
+from dataclasses import dataclass, field
 
 from obie.domain.learned import Domain, Words
 from obie.extraction.variants import are_variants
@@ -24,25 +22,29 @@ class Traits:
     apart: set[Key] = field(default_factory=set)  # phrases that are known to refer to something else
 
     def absorb(self, other: Traits) -> None:
-        for part in fields(self):
-            getattr(self, part.name).update(getattr(other, part.name))
+        self.types |= other.types
+        self.names |= other.names
+        self.values |= other.values
+        self.apart |= other.apart
 
 
 class Chains:
     def __init__(self, domain: Domain) -> None:
-        self._domain, self._sets = domain, DisjointSet()
+        self._domain = domain
         self._traits: dict[Key, Traits] = {}
+        self._chains: dict[Key, Key] = {}  # for a phrase that has joined another's
+        self._members: dict[Key, list[Key]] = {}  # for a chain of several
 
     def chain_of(self, key: Key) -> Key:
-        self._sets.add(key)
-        root: Key = self._sets[key]
-        return root
+        return self._chains.get(key, key)
 
     def traits(self, key: Key) -> Traits:
-        return self._traits.setdefault(self.chain_of(key), Traits())
+        if (chain := self.chain_of(key)) not in self._traits:
+            self._traits[chain] = Traits()
+        return self._traits[chain]
 
     def size(self, key: Key) -> int:
-        return int(self._sets.subset_size(self.chain_of(key)))
+        return len(self._members.get(self.chain_of(key), (key,)))
 
     def keep_apart(self, key: Key, others: Iterable[Key]) -> None:
         self.traits(key).apart.update(others)
@@ -53,10 +55,10 @@ class Chains:
             if self._clash(one, other, are_aliases):
                 return False
             smaller, larger = sorted((one, other), key=self.size)
-            traits = self._traits.pop(larger)
-            traits.absorb(self._traits.pop(smaller))
-            self._sets.merge(one, other)
-            self._traits[self.chain_of(one)] = traits
+            self._traits[larger].absorb(self._traits.pop(smaller))
+            moved = self._members.pop(smaller, [smaller])
+            self._members.setdefault(larger, [larger]).extend(moved)
+            self._chains.update(dict.fromkeys(moved, larger))
         return True
 
     def _clash(self, one: Key, other: Key, are_aliases: bool) -> bool:

@@ -73,9 +73,9 @@ class Chart:
 
     def mention_at(self, token: int) -> Proposal | None:
         """The surest typed mention that the token is part of, those that it heads first."""
-        typed = [
-            self.mentions[tokens] for tokens in sorted(self._mentions_at.get(token, ())) if self.mentions[tokens].type
-        ]
+        if token not in self._mentions_at:
+            return None
+        typed = [self.mentions[tokens] for tokens in sorted(self._mentions_at[token]) if self.mentions[tokens].type]
         return max(typed, key=lambda m: (self.parse.head_of(m.tokens) == token, m.confidence), default=None)
 
     def stands_for(self, head: int) -> Proposal | None:

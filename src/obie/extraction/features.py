@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from obie.domain.network import Inputs, Scaler, plain_code
+from obie.domain.network import Inputs, Rows, Scaler, plain_code
 from obie.extraction.token_features import shape_of, token_features
 from obie.language.analysis import Analysis
 from obie.language.parse import Parse, Tokens
@@ -34,11 +34,15 @@ def make_table(analysis: Analysis, scaler: Scaler) -> NDArray[np.int8]:
     return Scaler.to_table(np.concatenate([np.zeros_like(tokens[:1]), tokens, wholes]))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Features:
     analysis: Analysis
     table: NDArray[np.int8]
     code: Callable[[str], int] = plain_code
+
+    def scope(self) -> Rows:
+        """The tokens that `tokens` describes, and that a span may hold."""
+        return np.arange(len(self.analysis.parse))
 
     def tokens(self) -> Inputs:
         return Inputs(self.table, *self.analysis.once(token_features, self.code))
@@ -62,6 +66,21 @@ class Features:
             place = [f"sentence={min(parse.sentence_of(head), 12).bit_length()}", stance_of(parse, governors[0]).realis]
             features.append([*self._span_features(span), *place, *_ancestors(parse, head), *more])
         return self._inputs(views, features)
+
+    def surroundings(self, spans: Sequence[Tokens]) -> Inputs:
+        """What the sentences before and after each span tell of, and the verbs of its own."""
+        parse, row = self.analysis.parse, len(self.analysis.parse) + 1
+        numbers, count = [parse.sentence_of(first) for first, _ in spans], len(parse.sentences)
+        views = [
+            [
+                (row + max(n - 2, 0), row + n) if n else _NOTHING,
+                (row + n + 1, row + n + 2) if n + 1 < count else _NOTHING,
+            ]
+            for n in range(count)
+        ]
+        verbs = ([parse.lemmas[t] for t in range(*own) if parse.pos[t] == "VERB"] for own in parse.sentences)
+        features = ([f"verb nearby={verb}" for verb in dict.fromkeys(own)] for own in verbs)
+        return self._inputs(views, features).take(np.array(numbers, np.intp))
 
     def pairs(self, pairs: Sequence[Pair], types: Sequence[tuple[str, str]]) -> Inputs:
         views = []
@@ -118,7 +137,7 @@ class Features:
         words = {lemma for lemma, pos in zip(parse.lemmas, parse.pos, strict=True) if pos in ("VERB", "NOUN", "ADJ")}
         return self._inputs([[self._section_row(), self._sentence_row(0)]], [sorted(words)])
 
-    def _inputs(self, views: Sequence[object], features: Iterable[Sequence[str]]) -> Inputs:
+    def _inputs(self, views: Sequence[object] | NDArray[np.intp], features: Iterable[Sequence[str]]) -> Inputs:
         return Inputs.of(self.table, views, features, self.code)
 
     def _sentence_row(self, token: int) -> Tokens:
@@ -154,7 +173,7 @@ class Features:
         parse = self.analysis.parse
         head, other_head = parse.head_of(one), parse.head_of(other)
         gap = max(other[0] - one[1], one[0] - other[1], 0)
-        distance, route = f"{one < other} {gap.bit_length()}", _path(parse, head, other_head)
+        distance, route = f"{one < other} {gap.bit_length()}", path_between(parse, head, other_head)
         left, right = sorted((one, other))
         return [
             f"types={one_type} {other_type}",
@@ -193,7 +212,7 @@ def _ancestors(parse: Parse, token: int) -> list[str]:
     return [f"above={parse.lemmas[above]}" for above in _line_up(parse, token)[1:] if parse.pos[above] != "ADP"]
 
 
-def _path(parse: Parse, start: int, end: int) -> str:
+def path_between(parse: Parse, start: int, end: int) -> str:
     up, down = _line_up(parse, start), _line_up(parse, end)
     top = next((token for token in up if token in down), None)
     if top is None or up.index(top) + down.index(top) > _LONGEST_PATH:

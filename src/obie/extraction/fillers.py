@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from obie.annotations import Filler, Template
 from obie.domain.learned import FILLER, FILLER_INCIDENT, INCIDENT, SAME, Words
@@ -171,7 +170,9 @@ def _groups(chart: Chart, slots: Slots, kept: list[int]) -> list[list[int]]:
     if not model or not pairs:
         sentences = [chart.parse.sentence_of(slots.places[number][0][0]) for number in kept]
         return [[n for n, own in zip(kept, sentences, strict=True) if own == at] for at in sorted(set(sentences))]
-    together = squareform(model.chances(slots.sharing_measures(pairs))[:, 1])
+    together = np.zeros((len(kept), len(kept)), np.float32)
+    together[np.triu_indices(len(kept), 1)] = model.chances(slots.sharing_measures(pairs))[:, 1]
+    together += together.T
     for (task, run), verdict in chart.verdicts.items():
         if task == SAME and not verdict.label:
             ends = [[n for n, own in enumerate(kept) if end in slots.places[own]] for end in (run[:2], run[2:])]

@@ -11,7 +11,7 @@ from obie.extraction.chart import Chart
 from obie.extraction.constraints import SURE, Constraint, Fit, best_fit, fit_of
 from obie.faults import ObieError
 from obie.language.clauses import MODIFIER, POSSESSOR, Clause, dependents
-from obie.language.parse import Tokens
+from obie.language.parse import Parse, Tokens
 from obie.language.phrases import heads_phrase, phrase_of
 from obie.language.realis import stance_of
 
@@ -72,7 +72,7 @@ def _in_clauses(chart: Chart, rule: Rule, pattern: SyntacticPattern) -> Iterator
         triggered = {parse.head_of(event.tokens): event.tokens for event in events}
     for head, trigger in sorted(triggered.items()):
         clause = analysis.clauses.get(head)
-        if not clause or not all(_has_word(chart, clause, *word) for word in pattern.words):
+        if not clause or not all(has_word(parse, clause, *word) for word in pattern.words):
             continue
         fillers = {slot.name: _slot_fillers(chart, rule, [clause], slot) for slot in pattern.phrases}
         for slot in pattern.phrases:
@@ -88,10 +88,10 @@ def _in_clauses(chart: Chart, rule: Rule, pattern: SyntacticPattern) -> Iterator
             yield from (Match(tokens, fillers, whole, head) for tokens in triggers)
 
 
-def _has_word(chart: Chart, clause: Clause, relations: Sequence[str], forms: frozenset[str]) -> bool:
+def has_word(parse: Parse, clause: Clause, relations: Sequence[str], forms: frozenset[str]) -> bool:
     tokens = [link.token for link in clause.links if link.relation in relations]
-    tokens += dependents(chart.parse, clause.predicate, "xcomp") if "to" in relations else ()  # "failed to stop"
-    return any(chart.parse.lemmas[token] in forms for token in tokens)
+    tokens += dependents(parse, clause.predicate, "xcomp") if "to" in relations else ()  # "failed to stop"
+    return any(parse.lemmas[token] in forms for token in tokens)
 
 
 def _slot_fillers(chart: Chart, rule: Rule, clauses: Sequence[Clause], slot: Slot) -> list[Fit]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from obie.domain.committee import with_openings
 from obie.domain.judges import Sheet
 from obie.domain.network import Floats
 from obie.extraction.candidates import known_terms, phrases
@@ -47,7 +48,8 @@ def mention_sheet(chart: Chart, features: Features, names: Names, labels: Sequen
     parse, given, whole = chart.parse, given_mentions(chart, names), phrases(chart.parse)
     defined = dict(definitions(parse))
     long_forms = {parse.term(short): long for short, long in defined.items()}
-    runs = sorted({*names, *given, *whole, *_terms(parse), *defined.values(), *known_terms(parse, long_forms)})
+    spelt_out = known_terms(parse, with_openings(long_forms))
+    runs = sorted({*names, *given, *whole, *_terms(parse), *defined.values(), *spelt_out})
     # An abbreviation says little by itself, so it is judged as the words that it stands for.
     spans = [run if run in given else long_forms.get(parse.term(run), run) for run in runs]
     kinds = np.array([names.get(span, NO_NAME) for span in spans], np.float32).reshape(-1, len(NAME_KINDS))

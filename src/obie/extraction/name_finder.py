@@ -16,23 +16,26 @@ from obie.extraction.features import Features, make_table
 from obie.extraction.names import Name, find_names, named
 from obie.extraction.tagging import tagged_spans
 from obie.language.analysis import Analysis
-from obie.language.models import DEFAULT_ENCODER
+from obie.language.models import DEFAULT_ENCODER, SMALL_ENCODER
 from obie.language.parse import Parse, Tokens
 
-FILE = Path(__file__).with_suffix(".npz")
+FILES = {
+    DEFAULT_ENCODER: Path(__file__).with_suffix(".npz"),
+    SMALL_ENCODER: Path(__file__).with_name("name_finder_small.npz"),
+}
 NAME_KINDS = ("person", "organisation", "place", "other", "time", "number")
 _LIKELY = 0.3
 
 
 def likely_names(analysis: Analysis) -> dict[Tokens, Floats]:
     """Each span that may be a name, with a score for each kind."""
-    if analysis.encoder != DEFAULT_ENCODER:  # The finder can read no other's vectors, so the parser's names stand in.
+    if analysis.encoder not in FILES:  # No finder can read its vectors, so the parser's names stand in.
         kinds = 0.8 * np.eye(len(NAME_KINDS), dtype=np.float32)
         return {
             name.tokens: kinds[NAME_KINDS.index(name.kind if name.kind in NAME_KINDS else "other")]
             for name in find_names(analysis.parse)
         }
-    finder = _finder()
+    finder = _finder(analysis.encoder)
     assert finder.scaler
     tokens = Features(analysis, make_table(analysis, finder.scaler)).tokens()
     return tagged_spans(analysis.parse, np.exp(log_probabilities(finder.taggers[MENTION], tokens)))
@@ -66,5 +69,5 @@ def settled_names(parse: Parse, likely: Mapping[Tokens, Floats]) -> list[Name]:
 
 
 @cache
-def _finder() -> Learned:
-    return load(FILE.read_bytes(), Learned)
+def _finder(encoder: str) -> Learned:
+    return load(FILES[encoder].read_bytes(), Learned)

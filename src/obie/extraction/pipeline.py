@@ -28,6 +28,7 @@ from obie.extraction.mentions import find_mentions
 from obie.extraction.refinement import refine_mentions
 from obie.extraction.relations import find_relations
 from obie.extraction.routing import route
+from obie.extraction.skimming import skimmed
 from obie.extraction.spans import decide_spans
 from obie.extraction.stages import INCIDENTS, INFERENCE, MENTIONS, WHOLE, Mark, Stages, add_marks
 from obie.extraction.taught import TaughtReading
@@ -47,6 +48,8 @@ def extract(
     stages: Stages = WHOLE,
 ) -> Annotations:
     marks = stages.marks(document, domain.ontology)
+    if skim := domain.learned.skim:
+        analyses = skimmed(document, domain, skim)
     analyses, domain, chosen = route(analyses, domain, watch)
     gathered, dateline = Gathered(document, domain), find_dateline(document.text)
     dated = replace(document, date=document.date or (dateline.date if dateline else None))

@@ -12,6 +12,7 @@ from obie.domain.learned import MENTION
 from obie.domain.network import Floats, log_probabilities
 from obie.extraction.candidates import TERM, edges_of, known_terms, phrases, span_candidates
 from obie.extraction.chart import Chart, Proposal
+from obie.extraction.event_features import features_for
 from obie.extraction.features import places_of
 from obie.extraction.tagging import tagged_spans
 from obie.language.parse import Tokens
@@ -27,12 +28,16 @@ def decide_spans(chart: Chart, kind: str, proposals: Sequence[Proposal] = ()) ->
     """The spans that are accepted, the surest first. They may overlap."""
     committee, accepted = chart.domain.learned.committees.get(kind), list(proposals)
     if committee and chart.features:
-        taggers = chart.domain.learned.taggers[kind]
-        tagged = tagged_spans(chart.parse, np.exp(log_probabilities(taggers, chart.features.tokens())))
-        spans = {*tagged, *known_terms(chart.parse, committee.tallies[TERM].fruitful), *(p.tokens for p in proposals)}
+        features = features_for(kind, chart.features, ((t.tokens, t.type or "") for t in chart.triggers.values()))
+        scope, taggers = features.scope(), chart.domain.learned.taggers[kind]
+        tagged = tagged_spans(chart.parse, np.exp(log_probabilities(taggers, features.tokens())), scope)
+        within = set(scope.tolist())
+        known = known_terms(chart.parse, committee.tallies[TERM].fruitful)
+        spans = {*tagged, *(tokens for tokens in known if tokens[0] in within), *(p.tokens for p in proposals)}
         spans |= phrases(chart.parse) if kind == MENTION else set()
-        ordered = sorted(spans | ({chart.watched} if chart.watched else set()))
-        verdicts = judge(chart, kind, span_candidates(chart.features, ordered, committee.labels, tagged), ordered)
+        is_watched = chart.watched and within.issuperset(range(*chart.watched))
+        ordered = sorted(spans | ({chart.watched} if chart.watched and is_watched else set()))
+        verdicts = judge(chart, kind, span_candidates(features, ordered, committee.labels, tagged), ordered)
         beliefs = dict(zip(ordered, verdicts, strict=True))
         accepted = [blended for p in proposals if (blended := _blended(chart, p, committee, beliefs[p.tokens]))]
         seeded = {token for proposal in accepted if proposal.is_seed for token in range(*proposal.tokens)}

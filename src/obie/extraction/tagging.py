@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from obie.domain.network import Floats
+from obie.domain.network import Floats, Rows
 from obie.language.parse import Parse, Tokens
 
 _BEGINS, _CONTINUES, _ENDS, _WHOLE = range(4)
@@ -30,9 +30,14 @@ def tags_of(spans: Iterable[tuple[Tokens, int]], length: int) -> NDArray[np.intp
     return tags
 
 
-def tagged_spans(parse: Parse, probabilities: Floats) -> dict[Tokens, Floats]:
-    """Every span that the tags make at all likely, with a score for each label: that of its weakest token."""
-    by_label = probabilities[:, 1:].reshape(len(probabilities), -1, 4)
+def tagged_spans(parse: Parse, probabilities: Floats, scope: Rows | None = None) -> dict[Tokens, Floats]:
+    """Every span that the tags make at all likely, with a score for each label: that of its weakest token.
+
+    `scope` gives the token of each row, where some have none.
+    """
+    by_label = np.zeros((len(parse), probabilities.shape[1] - 1), np.float32)
+    by_label[slice(None) if scope is None else scope] = probabilities[:, 1:]
+    by_label = by_label.reshape(len(parse), -1, 4)
     likely = by_label.sum(axis=1)
     found = {(t, t + 1): by_label[t, :, _WHOLE] for t in np.flatnonzero(likely[:, _WHOLE] > _FAINTEST).tolist()}
     for first in np.flatnonzero(likely[:, _BEGINS] > _FAINTEST).tolist():

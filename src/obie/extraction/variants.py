@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from nicknames import NickNamer
 
@@ -17,7 +17,12 @@ _LINKING_WORDS = ("of", "and", "for", "de", "the")
 
 def name_words(parts: Iterable[str]) -> Words:
     """A name's words in lower case, without punctuation, articles or a legal form."""
-    words = re.findall(r"[^\W_]+", " ".join(parts).casefold().replace(".", ""))
+    return _name_words(" ".join(parts))
+
+
+@lru_cache(maxsize=1 << 14)
+def _name_words(name: str) -> Words:
+    words = re.findall(r"[^\W_]+", name.casefold().replace(".", ""))
     while len(words) > 1 and is_legal_form(words[-1]):
         words.pop()
     return tuple(word for word in words if word not in _ARTICLES or len(words) == 1)

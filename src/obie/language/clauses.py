@@ -59,7 +59,11 @@ def clause_at(parse: Parse, token: int) -> Clause | None:
 
 
 def dependents(parse: Parse, token: int, *deps: str) -> list[int]:
-    return [child for child in parse.children[token] if parse.deps[child] in deps]
+    found = []
+    for child in parse.children[token]:  # Most tokens have none or few, and a comprehension is slow to start.
+        if parse.deps[child] in deps:
+            found.append(child)
+    return found
 
 
 def _verb_clause(parse: Parse, verb: int) -> Clause:

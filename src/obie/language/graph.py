@@ -84,6 +84,43 @@ def write_graph(checkpoint: Checkpoint, target: Path) -> None:
     onnx.save(onnx.helper.make_model(whole, opset_imports=opsets, ir_version=8), target)
 
 
+def write_lower_layers(file: Path, layers: int, target: Path) -> None:
+    """The same graph, ending after so many layers."""
+    import onnx
+
+    graph = (model := onnx.load(file)).graph
+    # The embeddings are normalised once, and each layer twice.
+    last = [number for number, node in enumerate(graph.node) if "LayerNormalization" in node.op_type][2 * layers]
+    del graph.node[last + 1 :]
+    graph.output[0].name = graph.node[last].output[0]
+    used = {name for node in graph.node for name in node.input}
+    for number in reversed([n for n, constant in enumerate(graph.initializer) if constant.name not in used]):
+        del graph.initializer[number]
+    onnx.save(model, target)
+
+
+def in_floats(file: Path) -> bytes:
+    """The same graph with its integer products done in floats, since CUDA has no kernel for those."""
+    import onnx
+    from onnx import helper, numpy_helper
+
+    model, nodes = onnx.load(file), []
+    constants = {constant.name: constant for constant in model.graph.initializer}
+    for node in model.graph.node:
+        if node.op_type != "MatMulIntegerToFloat":
+            nodes.append(node)
+            continue
+        given, matrix, scale, scales, zero = node.input
+        weights = numpy_helper.to_array(constants[matrix]) * numpy_helper.to_array(constants[scales])
+        constants[matrix].CopyFrom(numpy_helper.from_array(weights, matrix))
+        model.graph.initializer.remove(constants[scales])
+        nodes.append(helper.make_node("DequantizeLinear", [given, scale, zero], [f"{matrix} input"]))
+        nodes.append(helper.make_node("MatMul", [f"{matrix} input", matrix], node.output))
+    graph = helper.make_graph(nodes, "encoder", model.graph.input, model.graph.output, model.graph.initializer)
+    model.graph.CopyFrom(graph)
+    return bytes(model.SerializeToString())
+
+
 def _bert_name(name: str) -> str:
     for pattern, replacement in _RENAMES.items():
         name = re.sub(pattern, replacement, name)
@@ -168,6 +205,4 @@ class _Graph:
     def add_and_normalise(self, state: str, skipped: str, name: str) -> str:
         scale, shift = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         epsilon = self.config["layer_norm_eps"]
-        return self.node(
-            "SkipLayerNormalization", state, skipped, scale, shift, epsilon=epsilon, domain="com.microsoft"
-        )
+        return self.node("LayerNormalization", self.node("Add", state, skipped), scale, shift, epsilon=epsilon)

@@ -21,6 +21,9 @@ FOLDER_VARIABLE = "OBIE_MODELS"
 PARSER = "en_core_web_sm"
 PARSER_VERSION = "3.8.0"
 DEFAULT_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+AUTOMATIC = "auto"  # the default one, unless the labels allow the small one
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SHALLOW_ENCODER, _SHALLOW_LAYERS = f"{SMALL_ENCODER}-lower", 2
 # Its vocabulary is cased and in order of frequency, which is what restoring case needs. No weights are fetched.
 CASED_VOCABULARY = "FacebookAI/roberta-base"
 
@@ -38,7 +41,8 @@ def fetch_all(encoder: str = DEFAULT_ENCODER, progress: Progress = silent) -> Pa
     """Fills the models folder so that a copy of it serves a machine with no network."""
     _fetched_parser(progress)
     cased_vocabulary(progress)
-    encoder_folder(encoder, progress)
+    for name in (DEFAULT_ENCODER if encoder == AUTOMATIC else encoder, SHALLOW_ENCODER):
+        encoder_folder(name, progress)
     return models_folder()
 
 
@@ -60,12 +64,18 @@ def cased_vocabulary(progress: Progress = silent) -> Path:
 
 def encoder_folder(name: str, progress: Progress = silent) -> Path:
     """The quantised graph and the tokenizer of a model on the Hugging Face hub or in a local folder."""
-    from obie.language.graph import GRAPH_VERSION, read_checkpoint, write_graph
+    from obie.language.graph import GRAPH_VERSION, read_checkpoint, write_graph, write_lower_layers
 
     if Path(name).is_absolute() and Path(name, "encoder.onnx").is_file():  # It was fine-tuned.
         return Path(name)
 
+    whole = encoder_folder(SMALL_ENCODER, progress) if name == SHALLOW_ENCODER else None
+
     def fill(folder: Path, scratch: Path) -> None:
+        if whole:
+            write_lower_layers(whole / "encoder.onnx", _SHALLOW_LAYERS, folder / "encoder.onnx")
+            shutil.copy(whole / "tokenizer.json", folder)
+            return
         config, tokenizer, weights = checkpoint_files(name, scratch, progress)
         progress("Quantising the encoder", 0, 1)
         write_graph(read_checkpoint(config, weights), folder / "encoder.onnx")

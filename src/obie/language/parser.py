@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from obie.documents.casing import restore_case
-from obie.documents.sections import paragraphs
+from obie.documents.sections import Stretch, paragraphs
 from obie.language.capitals import with_capitals
 from obie.language.dictionary import usual_form
-from obie.language.models import PARSER_VERSION, parser_folder
+from obie.language.models import PARSER_VERSION
 from obie.language.parse import Parse
 
 if TYPE_CHECKING:
@@ -91,14 +91,14 @@ def _with_full_stops(tokens: list[tuple[int, str]]) -> Iterator[tuple[int, str]]
             yield at, word
 
 
-def parse_text(text: str, *, offset: int = 0) -> Parse:
-    """Parses a section that begins at `offset` in its document."""
+def parse_text(text: str, *, offset: int = 0, only: Iterable[Stretch] | None = None) -> Parse:
+    """Parses a section that begins at `offset` in its document, or `only` some stretches of it, each as a paragraph."""
     if len(_tagger().nlp.vocab) > _MOST_WORDS:  # spaCy keeps every word that it meets.
         _tagger.cache_clear()
     readable = readable_text(text)
     parse = Parse([], [], [], [], [], [], [], [], [], [])
     unparsed = []
-    for start, end in paragraphs(readable):
+    for start, end in paragraphs(readable) if only is None else only:
         tokens = [
             (chunk.start() + at, word)
             for chunk in _CHUNK.finditer(readable, start, end)

@@ -15,7 +15,7 @@ class WordRules:
         self._tests: list[dict[str, Any]] = []
         self._effects: dict[int, dict[str, str]] = {}
         self._alone = self._before = self._after = 0
-        for rule, tests in ((rule, tests) for rule in patterns for tests in rule["patterns"]):
+        for rule, tests in [(own, tests) for own in patterns for tests in own["patterns"]]:
             self._effects[bit := 1 << len(self._tests) + rule["index"]] = rule["attrs"]
             self._alone |= bit * (len(tests) == 1)
             self._before |= bit * (len(tests) == 2 and rule["index"] == 0)

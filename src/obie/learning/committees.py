@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from scipy.special import log_softmax, logsumexp
 from obie.domain.committee import JUDGE, NOTHING, Candidates, Committee, Tally, cast_votes
 from obie.domain.network import Floats, Inputs, Network, log_probabilities, one_thread
 from obie.extraction.candidates import SPAN_MODEL
+from obie.language.threads import thread_count
 from obie.learning.descent import Recipe, fit_network
 from obie.learning.lessons import Course, Lesson
 
@@ -53,7 +53,7 @@ def fit_folds(
         return network
 
     # One thread for each network is quicker than several for one, and gives the same result on any number of cores.
-    with one_thread(), ThreadPoolExecutor(min(FOLDS, os.cpu_count() or 1)) as threads:
+    with one_thread(), ThreadPoolExecutor(min(FOLDS, thread_count())) as threads:
         return tuple(threads.map(fit, range(folds.max() + 1))), held_out
 
 

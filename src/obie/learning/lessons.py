@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from obie.annotations import Document
 from obie.documents.labels import EventLabel, Labels, MentionLabel, SpanLabel
+from obie.domain.committee import with_openings
 from obie.domain.learned import MENTION, PARTICIPANT, TIME, TRIGGER
 from obie.domain.network import Scaler
 from obie.extraction.candidates import Typed, known_terms
@@ -118,7 +119,8 @@ def terms_of_others(
     for lesson, spans in zip(lessons, labelled, strict=True):
         for tokens in spans:
             units[lesson.parse.term(tokens)].add(int(lesson.units[tokens[0]]))
-    return lambda own: (t for t in known_terms(own.parse, units) if units[own.parse.term(t)] - {own.units[t[0]]})
+    terms = with_openings(units)
+    return lambda own: (t for t in known_terms(own.parse, terms) if units[own.parse.term(t)] - {own.units[t[0]]})
 
 
 def unencoded_lessons(documents: Sequence[Labels], analyse: Analyse, progress: Progress) -> Iterator[Lesson]:

@@ -7,6 +7,14 @@ import numpy as np
 from obie.domain.network import Floats, Scaler
 
 
+def imitating_scaler(vectors: Floats, scores: Floats) -> Scaler:
+    """Makes of one encoder's vectors the nearest that it can to another's standard scores, by ridge regression."""
+    plain = Scaler(vectors.mean(axis=0), vectors.std(axis=0) + np.float32(0.01))
+    given = (vectors - plain.mean) / plain.spread
+    projection = np.linalg.solve(given.T @ given + 100 * np.eye(given.shape[1]), given.T @ scores)
+    return Scaler(plain.mean, plain.spread, projection.astype(np.float32))
+
+
 def principal_scaler(vectors: Floats, dimensions: int) -> Scaler:
     """Keeps the directions in which the vectors vary most, and evens them out by half."""
     mean, spread = vectors.mean(axis=0), vectors.std(axis=0) + np.float32(0.01)

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, softmax
 
 from obie.domain.judges import ENCODER, GENERAL, IMPOSSIBLE, SENTENCE, WORD_MEMBERS, Finding, Sheet, Weights, nearness
@@ -130,6 +129,8 @@ def _design(
 
 
 def minimum(loss: Callable[[Array], tuple[float, Array]], size: int, steps: int = 25) -> Floats:
+    from scipy.optimize import minimize  # It is slow to import, and extraction never needs it.
+
     def penalised(flat: Array) -> tuple[float, Array]:
         value, slope = loss(flat)
         return value + float(flat @ flat) / 2, slope + flat

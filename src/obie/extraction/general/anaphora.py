@@ -48,13 +48,15 @@ class Anaphora:
         is_bare = phrase.tokens[1] - phrase.tokens[0] <= 2 + (self.parse.tags[phrase.tokens[1] - 1] == "POS")
         if phrase.form in ("definite", "pointed") and is_bare and (general := self._type(phrase)):
             # "The weapons" are the AK-47s, and "the company" is Norvane.
+            sentence = self.parse.sentence_of(phrase.head)
             for other in self._before(number):
-                earlier, specific = self.phrases[other], self._type(self.phrases[other])
+                if sentence - self.parse.sentence_of((earlier := self.phrases[other]).head) > 2:
+                    continue
+                specific = self._type(earlier)
                 is_named = specific and self.chart.name_at(earlier.head) and ontology.is_a(general, specific)
                 is_finer = specific and specific != general and ontology.is_a(specific, general)
-                is_near = self.parse.sentence_of(phrase.head) - self.parse.sentence_of(earlier.head) <= 2
                 agrees = earlier.is_plural == phrase.is_plural or (phrase.is_plural and not is_named and is_finer)
-                if (is_named or is_finer) and is_near and agrees and not self._share_a_clause(phrase, earlier):
+                if (is_named or is_finer) and agrees and not self._share_a_clause(phrase, earlier):
                     yield other
 
     def contrasted(self, number: int) -> Iterator[int]:

@@ -6,11 +6,10 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from obie.domain.judges import unit
 from obie.domain.network import Rows
-from obie.extraction.general.choices import Choices, bucket, codes
+from obie.extraction.general.choices import Choices, Codes, bucket, codes
 from obie.extraction.general.extents import Tree
 from obie.extraction.general.referring import Referring
 from obie.language.analysis import Analysis
@@ -44,9 +43,11 @@ def antecedent_choices(analysis: Analysis, tree: Tree, table: NDArray[np.int8], 
     wording = numbered(parse.term((r.tokens[0], r.tokens[1] - (parse.tags[r.tokens[1] - 1] == "POS"))) for r in found)
     opening = numbered(parse.term((r.tokens[0], r.head + 1)).removeprefix("the ") for r in found)
     word = np.where(is_pronoun, tree.lowers[head], form)
-    words = _bags([[t for t in range(*r.tokens) if parse.pos[t] in _CONTENT] for r in found], tree)
-    modifiers = _bags([[t for t in range(r.tokens[0], r.head) if parse.pos[t] in _CONTENT] for r in found], tree)
-    heads = _bags([[] if r.is_pronoun else [r.head] for r in found], tree)
+    content = [[t for t in range(*r.tokens) if parse.pos[t] in _CONTENT] for r in found]
+    lemmas = np.unique(tree.lemmas[[*head[:-1], *(token for own in content for token in own)]])
+    words = _bags(content, tree, lemmas)
+    modifiers = _bags([[t for t in own if t < r.head] for r, own in zip(found, content, strict=True)], tree, lemmas)
+    heads = _bags([[] if r.is_pronoun else [r.head] for r in found], tree, lemmas)
     initials = column(codes(_initials(parse.words[slice(*r.tokens)]) for r in found))
     vectors = unit(table[head + 1].astype(np.float32))
     sums = np.cumsum(table[: len(parse) + 1], axis=0, dtype=np.float32)
@@ -58,7 +59,9 @@ def antecedent_choices(analysis: Analysis, tree: Tree, table: NDArray[np.int8], 
     same_key = earlier & (key[:-1, None] == key[:-1])
     agrees = earlier & (sort[:-1, None] == sort[:-1]) & (is_plural[:-1, None] == is_plural[:-1])
     nominal = earlier & ~pronoun[:, None] & ~pronoun
-    shares = nominal & ((heads @ words.T + words @ heads.T)[:-1, :-1].toarray() > 0)
+    in_words = np.unpackbits(words[:-1].view(np.uint8), axis=1, bitorder="little").view(bool)
+    has_head = in_words[:, np.searchsorted(lemmas, tree.lemmas[head[:-1]])]
+    shares = nominal & (has_head | has_head.T)
     shares |= nominal & (tree.lowers[head[:-1], None] == initials[:-1])
     is_option = earlier & (order[:, None] - order <= np.where(pronoun, _NEAREST[True], _NEAREST[False])[:, None])
     is_option |= earlier & ((speaker[:-1, None] == head[:-1]) | (head[:-1, None] == speaker[:-1]) & pronoun)
@@ -74,9 +77,9 @@ def antecedent_choices(analysis: Analysis, tree: Tree, table: NDArray[np.int8], 
         """How many such options are as near as this one. For none, how many there are."""
         return bucket(np.where(is_new, alike.sum(axis=1)[one], _from_end(alike)[one, other]))
 
-    def shared(ours: sparse.csr_array, theirs: sparse.csr_array) -> Rows:
+    def shared(ours: NDArray[np.uint64], theirs: NDArray[np.uint64]) -> Rows:
         """None, some or all of our words are among theirs; or we have none."""
-        both, size = (ours[one] * theirs[other]).sum(axis=1), ours.sum(axis=1)[one]
+        both, size = _count(ours[one] & theirs[other]), _count(ours)[one]
         return np.where(size == 0, 3, np.sign(both) + (both == size)).astype(np.intp)
 
     def same(values: NDArray[np.integer]) -> Rows:
@@ -143,13 +146,17 @@ def _from_end(flags: NDArray[np.bool_]) -> NDArray[np.int16]:
     return np.cumsum(flags[:, ::-1], axis=1, dtype=np.int16)[:, ::-1]
 
 
-def _bags(phrases: Sequence[Sequence[int]], tree: Tree) -> sparse.csr_array:
-    """Which lemmas each phrase has, and then an empty row."""
-    lemmas = np.unique(tree.lemmas, return_inverse=True)[1]
+def _bags(phrases: Sequence[Sequence[int]], tree: Tree, lemmas: Codes) -> NDArray[np.uint64]:
+    """Which of the sorted lemmas each phrase has, as bits, and then an empty row."""
     rows = np.repeat(np.arange(len(phrases)), [len(phrase) for phrase in phrases])
-    columns = lemmas[[token for phrase in phrases for token in phrase]]
-    counts = sparse.csr_array((np.ones(len(rows), np.int16), (rows, columns)), (len(phrases) + 1, lemmas.max() + 1))
-    return counts.sign()
+    columns = np.searchsorted(lemmas, tree.lemmas[[token for phrase in phrases for token in phrase]]).astype(np.uint64)
+    bits = np.zeros((len(phrases) + 1, len(lemmas) // 64 + 1), np.uint64)
+    np.bitwise_or.at(bits, (rows, columns // 64), 1 << columns % 64)
+    return bits
+
+
+def _count(bits: NDArray[np.uint64]) -> Rows:
+    return np.asarray(np.bitwise_count(bits).sum(axis=1, dtype=np.intp))
 
 
 def _initials(words: Sequence[str]) -> str:

@@ -30,14 +30,14 @@ class Choices:
     ) -> Choices:
         """`tokens` are the views, with -1 for none. A feature joins some columns of small numbers or codes."""
         views = np.stack(tokens, axis=1)[:, :, None] + np.array([1, 2])
-        hashes = np.empty((len(options), len(features)), np.uint32)
-        for number, columns in enumerate(features):
-            code = np.full(len(options), number + 1, np.uint32)
-            for column in columns:
-                code = (code ^ code >> 15) * np.uint32(2654435761) + np.asarray(column).astype(np.uint32)
-            hashes[:, number] = code
+        # All the features take their first columns together, then their second, and so on.
+        hashes = np.arange(1, len(features) + 1, dtype=np.uint32)[:, None].repeat(len(options), axis=1)
+        for step in range(max(map(len, features))):
+            longer = [number for number, columns in enumerate(features) if len(columns) > step]
+            columns = np.stack([features[number][step] for number in longer], dtype=np.uint32, casting="unsafe")
+            hashes[longer] = ((code := hashes[longer]) ^ code >> 15) * np.uint32(2654435761) + columns
         bounds = np.arange(len(options) + 1) * len(features)
-        return cls(choosers, options, Inputs(table, views.astype(np.int32), hashes.ravel(), bounds))
+        return cls(choosers, options, Inputs(table, views.astype(np.int32), hashes.T.ravel(), bounds))
 
     def chances(self, networks: Sequence[Network]) -> Floats:
         return group_softmax(logits_of(networks, self.inputs)[:, 0], self.choosers)

@@ -46,14 +46,17 @@ class Tree:
         self.sentences[-1] = -1
 
     def where(self, column: Sequence[str], values: Sequence[str]) -> NDArray[np.bool_]:
-        return np.array([*(item in values for item in column), False])
+        return np.array([*map(frozenset(values).__contains__, column), False])
 
     def branch(self, heads: Rows, tokens: Rows) -> Rows:
         """The child of the head that each token lies under; the head for itself; -1 for a token outside it."""
         branches, steps = np.where(tokens == heads, heads, -1), tokens
         for _ in range(20):
-            branches = np.where((branches < 0) & (self.heads[steps] == heads), steps, branches)
-            steps = self.heads[steps]
+            above = self.heads[steps]
+            branches = np.where((branches < 0) & (above == heads), steps, branches)
+            if (above == steps).all():
+                break
+            steps = above
         return branches
 
     @cached_property

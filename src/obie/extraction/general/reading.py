@@ -15,7 +15,7 @@ from obie.extraction.general.antecedents import antecedent_choices
 from obie.extraction.general.extents import Head, Tree, possible_heads
 from obie.extraction.general.referring import Referring
 from obie.extraction.general.resolver import shipped_resolver
-from obie.extraction.name_finder import likely_names, settled_names
+from obie.extraction.name_finder import FILES, likely_names, settled_names
 from obie.extraction.names import Name, find_names
 from obie.language.addresses import find_addresses
 from obie.language.amounts import find_amounts
@@ -49,6 +49,7 @@ class GeneralReading:
         self._wants_names = wants_names(domain.ontology)
         is_encoded = self._wants_names or domain.learned.scaler or domain.taught.scaler
         self._has_vectors = bool(is_encoded) and analysis.encoder == DEFAULT_ENCODER
+        self._is_fast = bool(domain.learned.skim)
 
     @cached_property
     def likely_names(self) -> dict[Tokens, Floats]:
@@ -56,7 +57,7 @@ class GeneralReading:
 
     @cached_property
     def names(self) -> list[Name]:
-        is_read = self._wants_names and self._has_vectors
+        is_read = self._wants_names and self.analysis.encoder in FILES and not self._is_fast
         return settled_names(self.parse, self.likely_names) if is_read else list(find_names(self.parse))
 
     @cached_property
@@ -80,6 +81,8 @@ class GeneralReading:
 
     @cached_property
     def references(self) -> list[tuple[Referring, Options]]:
+        if self._is_fast:
+            return []
         resolver, tree, (features, heads, sorts) = shipped_resolver(self._has_vectors), Tree(self.parse), self._sorted
         phrases = resolver.phrases(features, tree, heads, sorts)
         if not phrases:
