@@ -122,7 +122,9 @@ class Lane:
         worker.send((job.function, job.arguments))
         while True:
             is_unwanted = job.is_cancelled or self._is_closed
-            if asked_to_stop is None and (is_unwanted or (job.gives_way and self._waiting)):
+            if asked_to_stop is None and (
+                is_unwanted or (job.gives_way and not all(o.gives_way for o in self._waiting.copy()))
+            ):
                 worker.send(None)
                 asked_to_stop = time.monotonic()
             if is_unwanted and asked_to_stop and time.monotonic() - asked_to_stop > _GRACE:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import secrets
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ from obie.project import Project
 from obie.teaching import Round, Summary
 
 _CONTEXT = 160  # code points on each side of the sentence
+_PARAGRAPH_END = re.compile(r"\n\s*\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,4 +115,7 @@ def _case(question: SpanQuestion) -> Case:
 
     before = text.find(" ", start - _CONTEXT, start) + 1 or start if start > _CONTEXT else 0
     after = max(text.rfind(" ", end, end + _CONTEXT), end) if end + _CONTEXT < len(text) else len(text)
+    # Another paragraph, run into this one, would only confuse.
+    before = max((gap.end() for gap in _PARAGRAPH_END.finditer(text, before, start)), default=before)
+    after = gap.start() if (gap := _PARAGRAPH_END.search(text, end, after)) else after
     return Case(question.document.id, span(before, after), span(start, end), tuple(span(*s) for s in question.spans))

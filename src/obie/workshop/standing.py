@@ -10,10 +10,12 @@ from obie.domain.judges import best_apart
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER
 from obie.domain.network import one_thread
 from obie.learning.study import Study
+from obie.progress import Progress, tracked
 from obie.workshop.tree import Kind
 
 Level = Literal["unseen", "weak", "fair", "strong"]
 _KINDS: dict[str, Kind] = {MENTION: "class", TRIGGER: "event", FILLER: "role", RELATION: "relation"}
+_ORDER = "weak", "unseen", "fair", "strong"
 _POSSIBLE, _LIKELY, _SURE = 0.25, 0.5, 0.75
 _ENOUGH_ANSWERS, _SHOWN = 5, 12
 
@@ -30,19 +32,32 @@ class Standing:
     terms: tuple[str, ...]  # that are found for it, the commonest first
 
 
-def standings(study: Study) -> list[Standing]:
-    """The weakest first."""
-    with one_thread():
-        found = [standing for task in study.tasks for standing in _of_task(study, task)]
-    # A class that only gathers others has nothing of its own to find.
-    found = [s for s in found if s.level != "unseen" or not study.ontology.children.get(s.name)]
-    return sorted(found, key=lambda s: (("weak", "unseen", "fair", "strong").index(s.level), s.certainty, s.name))
+class Standings:
+    """A task's judge is fitted again only once the task has other answers."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self._kept: dict[str, tuple[object, list[Standing]]] = {}
+
+    def weakest_first(self, progress: Progress) -> list[Standing]:
+        study = self.study
+        for task in tracked(study.tasks, "Weighing", progress):
+            said = study.answered(task), study.said.rulings
+            if task not in self._kept or self._kept[task][0] != said:
+                with one_thread():
+                    self._kept[task] = said, _of_task(study, task)
+        found = (standing for _, own in self._kept.values() for standing in own)
+        # A class that only gathers others has nothing of its own to find.
+        shown = (s for s in found if s.level != "unseen" or not study.ontology.children.get(s.name))
+        return sorted(shown, key=lambda s: (_ORDER.index(s.level), s.certainty, s.name))
 
 
 def _of_task(study: Study, task: str) -> list[Standing]:
     labels, answers = study.pool.labels[task], Counter(verdict.label for *_, verdict in study.answered(task))
     chances: dict[str, list[float]] = defaultdict(list)
     terms: dict[str, Counter[str]] = defaultdict(Counter)
+    if task == RELATION and task not in study.apprentices:
+        study.pair_mentions()
     if task in study.apprentices:
         sheet, beliefs = study.apprentices[task].sheet, study.beliefs(task)
         for row in best_apart(sheet, beliefs.anything, _POSSIBLE).tolist():

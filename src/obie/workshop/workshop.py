@@ -33,7 +33,7 @@ from obie.workshop.dossiers import Dossier, dossier_of
 from obie.workshop.rules import Rules
 from obie.workshop.shelf import Heading, Stretch
 from obie.workshop.spread import Period, Spot
-from obie.workshop.standing import Standing, standings
+from obie.workshop.standing import Standing, Standings
 from obie.workshop.tree import Tree
 from obie.workshop.uploads import Upload, new_documents, uploaded_ontology
 
@@ -76,6 +76,7 @@ class Workshop:
         self._log, self._documents = Log(database), Documents(database)
         self.rules = Rules(folder, domains, self._log, self._documents, self.revision, progress)
         self._tree: Tree | None = None
+        self._standings: Standings | None = None
         self._overview: Overview | None = None
 
     def revision(self) -> str:
@@ -146,7 +147,10 @@ class Workshop:
 
     def standings(self) -> list[Standing]:
         """How well each term that can be taught is known, and what is found for it."""
-        return standings(self._domains.study())
+        study = self._domains.study()
+        if not self._standings or self._standings.study is not study:
+            self._standings = Standings(study)
+        return self._standings.weakest_first(self._progress)
 
     def headings(self, *, offset: int = 0, limit: int = 50) -> Page[Heading]:
         return shelf.headings(self._database, offset=offset, limit=limit)

@@ -65,7 +65,7 @@ def _standings(project: Project) -> list[Standing]:
 @router.post("/standings", status_code=202)
 async def standings(desk: At, wait: Wait = 0) -> JobState[list[Standing]]:
     """How well each term is known and what is found for it, the weakest first."""
-    return await begun(desk, desk.foreground, Job("standings", _standings), wait)
+    return await begun(desk, desk.foreground, Job("standings", _standings, gives_way=True), wait)
 
 
 @router.post("/round/finish", status_code=202)

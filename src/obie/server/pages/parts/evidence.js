@@ -61,7 +61,7 @@ export function FactCard({ fact, at = -1, children }) {
         ${children}
         ${said
           ? html`<span class="badge">${said}</span>`
-          : html`<${Verdict} fact=${fact} part=${part && at} onDone=${setSaid} />`}
+          : html`<span class="row"><${Verdict} fact=${fact} part=${part && at} onDone=${setSaid} /></span>`}
       </div>
     </article>
   `;

@@ -7,6 +7,7 @@ import { STANCES, capital, day, label, title } from "../lib/words.js";
 import { Button, Confidence, Icon, Tag } from "./controls.js";
 import { Dialog } from "./dialog.js";
 import { Marked } from "./marked.js";
+import { Pattern } from "./pattern.js";
 import { Picker, terms } from "./picker.js";
 
 const isLink = (fact) => fact.kind === "relation" || fact.kind === "attribute";
@@ -54,12 +55,16 @@ export const Quotation = ({ document, date, sentence, marks, fact }) => html`
   </div>
 `;
 
-export const Reason = ({ fact }) => html`
-  <p class="reason">
-    <${Icon} name="lightbulb" />
-    <span>${fact.entailed ? `Inferred: ${fact.origin}` : capital(fact.origin)}</span>
-  </p>
-`;
+export function Reason({ fact }) {
+  const [, rule, pattern] = fact.origin.match(/^(rule .*?): (.*<.*)$/) ?? [];
+  const words = fact.entailed ? `Inferred: ${fact.origin}` : capital(fact.origin);
+  return html`
+    <p class="reason">
+      <${Icon} name="lightbulb" />
+      <span>${rule && !fact.entailed ? html`Found by the ${rule}:<${Pattern} text=${pattern} />` : words}</span>
+    </p>
+  `;
+}
 
 /** With a `part`, the sentence of that part. Otherwise each sentence that the fact rests on. */
 export function Quotes({ fact, part }) {

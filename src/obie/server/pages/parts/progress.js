@@ -31,7 +31,7 @@ export function Progress({ job, title }) {
       <span>
         <strong>${title}</strong> <span class="quiet">· ${job && stopping === job.id ? "Stopping" : detail}…</span>
       </span>
-      ${job?.total && job.done < job.total
+      ${job?.done > 0 && job.done < job.total
         ? html`<progress key="known" aria-label=${title} max=${job.total} value=${job.done} />`
         : html`<progress key="unknown" aria-label=${title} />`}
       ${job && html`<${Button} small disabled=${stopping === job.id} onClick=${stop}>Cancel<//>`}

@@ -1,26 +1,12 @@
-// Rules as a list, each with its slots picked out.
+// Rules as a list.
 import { call, job } from "../lib/api.js";
 import { html } from "../lib/html.js";
 import { href } from "../lib/routes.js";
 import { act, toast } from "../lib/store.js";
-import { capital, label, tint } from "../lib/words.js";
+import { capital } from "../lib/words.js";
 import { Button, Tag } from "../parts/controls.js";
 import { Dialog, Opener } from "../parts/dialog.js";
-
-export const Pattern = ({ text }) => html`
-  <span class="pattern">
-    ${text.split(/(<[^<>]*>\??)/).map((piece, at) => {
-      const [, name, rest, optional] = (at % 2 && piece.match(/^<([\w:-]*)(.*)>(\??)$/s)) || [];
-      if (!name) return piece.replaceAll("|", " / ").replaceAll("_", " ");
-      return html`
-        <span class=${optional ? "slot optional" : "slot"} style=${tint(name)}>
-          <strong>${name === "x" ? "this" : label(name)}</strong>
-          ${rest}${optional && ", if any"}
-        </span>
-      `;
-    })}
-  </span>
-`;
+import { Pattern } from "../parts/pattern.js";
 
 const asDraft = ({ kind, type, notation, pattern, when, roles }) => ({
   kind,

@@ -6,6 +6,7 @@ import { capital, label } from "../lib/words.js";
 import { Button, Check } from "../parts/controls.js";
 import { Choosing, Source } from "../parts/facts.js";
 import { Marked } from "../parts/marked.js";
+import { Pattern } from "../parts/pattern.js";
 import { roles, terms } from "../parts/picker.js";
 import { handles } from "./handles.js";
 import { Asking } from "./asking.js";
@@ -113,9 +114,7 @@ export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
       <div class="case">
         ${pattern
           ? html`
-              <small>
-                They all fit the pattern <code>${pattern}</code>
-              </small>
+              <div class="row quiet">They all fit the pattern <${Pattern} text=${pattern} /></div>
               <ul class="rows">
                 ${cases.map(
                   (one) => html`

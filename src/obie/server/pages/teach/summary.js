@@ -3,6 +3,7 @@ import { html } from "../lib/html.js";
 import { href } from "../lib/routes.js";
 import { count, label, number } from "../lib/words.js";
 import { Button, Empty, Section, Tag } from "../parts/controls.js";
+import { Pattern } from "../parts/pattern.js";
 
 const CHANGES = { found: "Now found", dropped: "No longer found", relabelled: "Now of another class" };
 const SHOWN = 14;
@@ -37,7 +38,7 @@ export function Summary({ summary, marked, onAgain }) {
           ${summary.rules.slice(0, SHOWN).map(
             (rule) => html`
               <div class="row">
-                <code>${rule.pattern}</code>
+                <${Pattern} text=${rule.pattern} />
                 <${Tag} type=${rule.label} />
               </div>
             `,

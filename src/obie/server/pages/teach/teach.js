@@ -4,7 +4,7 @@ import { html, useEffect, useRef, useState } from "../lib/html.js";
 import { useJob } from "../lib/hooks.js";
 import { adjust, href } from "../lib/routes.js";
 import { act, correction, store, toast, undo, update } from "../lib/store.js";
-import { count, label, number, title } from "../lib/words.js";
+import { label, number, title } from "../lib/words.js";
 import { Button, Empty, Heading, Select } from "../parts/controls.js";
 import { NeedsDocuments } from "../parts/needs.js";
 import { Picker, terms } from "../parts/picker.js";
@@ -65,7 +65,8 @@ function Round({ focus, incidents, onAgain }) {
   const [latest, setTurn] = useState(null);
   const [said, setSaid] = useState([]); // in this round: each answer's wording, and a marked miss's entry
   const [end, setEnd] = useState(null);
-  const isWaiting = useRef(false);
+  const [isBusy, setBusy] = useState(false);
+  const isWaiting = useRef(false); // Two keys can come before the page is drawn again.
   const turn = latest ?? first.data;
   useEffect(() => {
     if (first.data) document.activeElement.blur();
@@ -74,6 +75,7 @@ function Round({ focus, incidents, onAgain }) {
   async function answer(reply, wording) {
     if (isWaiting.current) return;
     isWaiting.current = true;
+    setBusy(true);
     try {
       const next = await post("round/answer", { question: turn.question?.id ?? "", ...reply });
       setTurn(next);
@@ -90,6 +92,7 @@ function Round({ focus, incidents, onAgain }) {
       if (error.status === 409) onAgain();
     } finally {
       isWaiting.current = false;
+      setBusy(false);
     }
   }
 
@@ -137,7 +140,7 @@ function Round({ focus, incidents, onAgain }) {
   }
   return html`
     <div class="lesson">
-      <div class="stack">
+      <div class="stack" aria-busy=${isBusy}>
         ${turn.question
           ? html`
               <${Question}
@@ -173,8 +176,7 @@ function Round({ focus, incidents, onAgain }) {
         ${incidents
           ? html`
               <p class="quiet">
-                These answers tell obie which incidents you want recorded, and which reports are of the same
-                one. ${count(store.status.overview.answers, "answer")} so far.
+                These answers tell obie which incidents you want recorded, and which reports are of the same one.
               </p>
             `
           : html`<${Standings} said=${said} />`}
