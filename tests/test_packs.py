@@ -17,8 +17,11 @@ import obie
 from obie import Document, ObieError, Project
 from obie.demo import PACK, pack_demo
 from obie.documents.sources import Source
+from obie.domain.committee import Committee, Tally
+from obie.domain.learned import Learned
 from obie.packs.contents import MANIFEST
 from obie.packs.unpacking import read_pack
+from obie.packs.wording import without_wording
 
 
 def members(file):
@@ -131,9 +134,11 @@ def test_what_was_trained_travels_and_is_never_lost_unasked(trained, tmp_path):
     (project, pack), text = trained, "Police seized morphine from Hugo Lindqvist on Thursday."
     content = b" ".join(members(pack).values()).lower()
     assert not [report for report in invented.reports(24) if report["text"][:-1].lower().encode() in content]
+    assert rb"\u0001" in content  # as a veiled cue starts
     with Project.create(tmp_path / "copy", pack) as copy:
         assert ("Hugo Lindqvist", "Person") in typed(copy.extract_text(text))
-        assert copy.extract_text(text) == project.extract_text(text)
+        texts = [text, *(report["text"] for report in invented.reports(4))]
+        assert list(copy.stream(texts)) == list(project.stream(texts))
         with pytest.raises(ObieError, match="would be lost by training"):
             copy.train(pack.with_name("train.jsonl"))
         copy.edit.rename("Drug", "Narcotic")
@@ -141,6 +146,17 @@ def test_what_was_trained_travels_and_is_never_lost_unasked(trained, tmp_path):
             copy.extract_text(text)
         shutil.rmtree(copy.folder / "packed")
         assert not copy.domain.learned.committees
+
+
+def test_runs_of_words_are_veiled_and_count_as_before():
+    long = "one two three four five six seven eight nine"
+    cues, counts = ("red car", "sold the red", long, f"{long} ten"), np.array([[0, 1], [3, 0], [0, 1], [0, 2]], "f")
+    committee = Committee(
+        ("", "Car"), counts.sum(axis=0), (), {"term": Tally(cues, counts)}, (), counts, counts[0], 0.5
+    )
+    tally = without_wording(Learned(committees={"mention": committee})).committees["mention"].tallies["term"]
+    assert [cue for cue in tally.cues if " " in cue] == [f"{long} ten", "red car"]
+    assert tally.of([*cues, "unseen"]).tolist() == [*counts.tolist(), [0, 0]]
 
 
 def manifest(pack, **changes):

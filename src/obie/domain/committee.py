@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import log_softmax, logsumexp, softmax
 
 from obie.domain.network import Floats, Inputs, Network, logits_by_network, plain_code
+from obie.domain.veiling import MARK, veiled
 
 NOTHING = ""
 """Every committee's first label."""
@@ -57,6 +58,8 @@ class Tally:
         return with_openings(self.cues[row] for row in np.flatnonzero(self.counts[:, 1:].any(axis=1)))
 
     def of(self, cues: Sequence[str]) -> Floats:
+        if self.cues and self.cues[0].startswith(MARK):  # It came in a pack.
+            cues = [cue if cue in self.rows else veiled(cue) for cue in cues]
         rows = np.array([self.rows.get(cue, -1) for cue in cues], np.intp)
         counts = np.zeros((len(rows), self.counts.shape[1]), np.float32)
         counts[rows >= 0] = self.counts[rows[rows >= 0]]

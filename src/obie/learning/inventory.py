@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from obie.domain.judges import best_apart
 from obie.domain.learned import MENTION, TRIGGER, Domain, InducedRule, Taught
+from obie.domain.veiling import MARK
 from obie.extraction.candidates import TERM
 from obie.extraction.taught import THRESHOLDS
 from obie.learning.study import Study
@@ -44,7 +45,7 @@ def take_inventory(domain: Domain, study: Study | None, *, weigh: bool) -> Inven
     for task in domain.learned.committees.keys() & {MENTION, TRIGGER}:
         committee = domain.learned.committees[task]
         for term, row in zip(committee.tallies[TERM].cues, committee.tallies[TERM].counts, strict=True):
-            if best := int(row.argmax()):
+            if (best := int(row.argmax())) and not term.startswith(MARK):
                 counts[committee.labels[best]][term] += round(float(row[best]))
     results = results_in_pool(study, domain.taught) if study else {}
     for (task, *_), (text, label) in sorted(results.items()):

@@ -16,6 +16,7 @@ from obie.ontology.formats import YAML, open_source
 from obie.ontology.outline import sketch_text
 from obie.packs.contents import ALIASES, ENCODER_FILES, MANIFEST, ONTOLOGY, RULES, may_hold
 from obie.packs.manifest import Manifest, term_answers
+from obie.packs.wording import without_wording
 from obie.progress import silent
 from obie.store import packed
 from obie.store.domains import Domains
@@ -39,7 +40,7 @@ def _members(domains: Domains, log: Log, folder: Folder) -> Iterator[tuple[str, 
     ontology, encoder = domain.ontology, domains.analyses.encoder
     is_local = Path(encoder).is_absolute()  # It is fine-tuned or her own, so nobody else can fetch it.
     hub_name = DEFAULT_ENCODER if is_local else encoder
-    classifiers = packed.classifier_files(base.learned, domain.taught, ontology, hub_name)
+    classifiers = packed.classifier_files(without_wording(base.learned), domain.taught, ontology, hub_name)
     manifest = Manifest(
         encoder=hub_name if classifiers or folder.encoder() != encoder_name(None) or is_local else None,
         threshold=folder.threshold(),
