@@ -34,7 +34,7 @@ def models_folder() -> Path:
 
 def encoder_name(given: str | None) -> str:
     """A local folder is named by its absolute path, and so told from a name on the hub."""
-    return str(Path(given).resolve()) if given and Path(given).is_dir() else given or DEFAULT_ENCODER
+    return str(Path(given).resolve()) if given and Path(given).is_dir() else given or AUTOMATIC
 
 
 def fetch_all(encoder: str = DEFAULT_ENCODER, progress: Progress = silent) -> Path:

@@ -64,6 +64,7 @@ class Extractor:
     def update(self) -> int:
         """Stores the facts of each document that lacks them, and returns how many those were."""
         reader, done = Reader.of(self._domains, keep=True), 0
+        self._domains.carry_over()
         if not (total := self._documents.count_stale(reader.digest)):
             return 0
         self._progress(_TASK, 0, total)

@@ -46,13 +46,16 @@ from obie.store.analyses import Analyses
 from obie.store.answers import ANSWER, Answers
 from obie.store.database import State, digest_of, transaction
 from obie.store.documents import Documents
+from obie.store.encoders import Encoders
+from obie.store.fast import Distilled
 from obie.store.folder import Folder
 from obie.store.log import Log, label_digest
 from obie.store.ontologies import OntologyFile
 from obie.store.packed import Packed
 from obie.store.pools import open_study
+from obie.store.revisions import carry_over
 from obie.store.terms import TermLists
-from obie.store.tuned import tune_encoder, tuned_encoder
+from obie.store.tuned import tune_encoder
 from obie.textfiles import read_text, replacing
 
 _FEWEST_CORRECTIONS = 20  # A judge that began from fewer would change many facts, on little evidence.
@@ -63,8 +66,7 @@ class Domains:
         self._database, self._folder, self._progress, self._log = database, folder, progress, Log(database)
         self.answers, self._documents = Answers(database), Documents(database)
         self._state = State(database)
-        self._encoder = folder.encoder()
-        self._choose_encoder()
+        self._encoders, self._distilled = Encoders(database, folder), Distilled(database, folder.cache, progress)
         self._lists = TermLists(folder.terms, folder.cache, progress)
         self.ontology_file = OntologyFile(database, folder)
         self.packed = Packed(folder.packed)
@@ -72,10 +74,9 @@ class Domains:
         self._current: tuple[str, Domain] | None = None
         self._study: tuple[object, Study] | None = None
 
-    def _choose_encoder(self) -> None:
-        self._tuned = tuned = tuned_encoder(self._folder.tuned, self._encoder)
-        name = str(tuned.folder) if tuned else self._encoder
-        self.analyses = Analyses(self._database, self._folder.cache, name, is_own=bool(tuned))
+    @property
+    def analyses(self) -> Analyses:
+        return self._encoders.analyses
 
     def fine_tune(self, new: Collection[Document]) -> None:
         from obie.documents.labels import name_terms
@@ -85,24 +86,28 @@ class Domains:
         lessons = self._log.labels(ontology := self.ontology(), new)
         for labels in lessons:
             name_terms(labels, ontology)
-        tune_encoder(self._folder.tuned, self._encoder, lessons, partial(self.analyses.of, keep=True), self._progress)
-        self._choose_encoder()
+        analyse = partial(self.analyses.of, keep=True)
+        tune_encoder(self._folder.tuned, self._encoders.base, lessons, analyse, self._progress)
+        self._encoders.look_for_tuning()
         self.analyses.sweep()
 
     def forget_tuning(self, ids: Iterable[str]) -> None:
         """An encoder may remember the documents that it was tuned on."""
-        if self._tuned and not self._tuned.documents.isdisjoint(ids):
+        if (tuned := self._encoders.tuned) and not tuned.documents.isdisjoint(ids):
             shutil.rmtree(self._folder.tuned)
-            self._choose_encoder()
+            self._encoders.look_for_tuning()
 
     def ontology(self) -> Ontology:
         return self.ontology_file.current()
 
-    def current(self) -> tuple[str, Domain]:
+    def current(self, *, fast: bool = False) -> tuple[str, Domain]:
         """The domain as things stand now, with a digest of all that it depends on.
 
         A correction that does not teach yet is left out of the digest, since it bears only on its own document.
         """
+        if fast:
+            default, rulings = self.current(), self._said()[0].rulings
+            return self._distilled.domain(default, self._without_rules(*default), self.analyses, rulings)
         (base_digest, base), said, held = self.base(), *self._said()
         lessons, threshold = _lessons_digest(base_digest, said), self._folder.threshold()
         has_seeds = any(entry.source == "seed" and not entry.is_trigger for entry in base.lexicon.entries)
@@ -126,10 +131,29 @@ class Domains:
             self._current = self._current[0], replace(self._current[1], verdicts=held)
         return self._current
 
+    def fast_classifiers(self) -> Learned | None:
+        """Those of the `fast` setting, if they are learned and up to date."""
+        return self._distilled.kept(self._without_rules(*self.current()))
+
+    def carry_over(self, *, fast: bool = False) -> None:
+        """Counts as up to date the facts that no edit of the rules since then can have touched."""
+        if not fast:
+            (digest, domain), rules_text = self.current(), self._sources()[2]
+            rest = self._without_rules(digest, domain)
+            carry_over(self._database, self.analyses, domain.ontology, digest, rest, rules_text)
+
+    def _without_rules(self, digest: str, domain: Domain) -> str:
+        """A digest of all but the rules; or the domain's own, where they also steer teaching or routing."""
+        said = self._said()[0]
+        if said.verdicts or domain.taught.judges or domain.ontology.domains:
+            return digest
+        return digest_of(_lessons_digest(self._sources(with_rules=False)[0], said), repr(domain.threshold), "no rules")
+
     def possible_digests(self) -> list[str]:
         """That of `current` is one of these, unless it has yet to be taught. Nothing is learned or fetched for them."""
         lessons = _lessons_digest(self._sources()[0], self._said()[0])
-        return [digest_of(own, repr(self._folder.threshold())) for own in (lessons, self._taught_digest(lessons) or "")]
+        own = [digest_of(d, repr(self._folder.threshold())) for d in (lessons, self._taught_digest(lessons) or "")]
+        return [*own, *map(self._distilled.digest, own)]
 
     def learn_from_corrections(self) -> None:
         if waiting := self.waiting():
@@ -197,10 +221,11 @@ class Domains:
         read = (extract(document, self.analyses.of(document, keep=True), unjudged) for document in answered)
         return replace(taught, relevance=learn_relevance(read, domain.verdicts))
 
-    def _sources(self) -> tuple[str, str, str, dict[Path, str]]:
+    def _sources(self, *, with_rules: bool = True) -> tuple[str, str, str, dict[Path, str]]:
         """A digest of all that `base` comes from; that of what labels teach; the rules and the lists."""
         seeds, labels = self._log.seeds(self.ontology()), self._log.label_digests().values()
-        rules_text = read_text(self._folder.rules) if self._folder.rules.exists() else ""
+        rules_text = read_text(self._folder.rules) if with_rules and self._folder.rules.exists() else ""
+        self._encoders.choose()
         learned_digest, lists = self._learned_digest(labels), self._lists.digests()
         versions = f"{EXTRACTION_VERSION} {gazetteer_version()}{self.packed.digest()}"
         digest = digest_of(
@@ -224,7 +249,7 @@ class Domains:
         ontology, (digest, learned_digest, rules_text, lists) = self.ontology(), self._sources()
         if not self._base or self._base[0] != digest:
             seeds, labels = self._log.seeds(ontology), self._log.label_digests()
-            self.packed.check(ontology, self._encoder)
+            self.packed.check(ontology, self._encoders.base)
             self._fetch_models(with_encoder=bool(labels or self.packed.digest()) or wants_names(ontology))
             rules, implications = read_rules(rules_text, str(self._folder.rules), ontology)
             row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
@@ -272,6 +297,7 @@ class Domains:
         self.packed.refuse_training()
         ontology, logged = self.ontology(), self._log.label_digests()
         documents = self._log.labelled() | {document.id: document for document in new}
+        self._encoders.choose(new)
         digest = self._learned_digest(map(label_digest, documents.values()))
         row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (digest,)).fetchone()
         if not row:
@@ -279,7 +305,8 @@ class Domains:
             lessons = self._log.labels(ontology, new)
             # Labels of a term that was since deleted wait in the log.
             missing = sorted({problem for labels in lessons for problem in name_terms(labels, ontology)})
-            analyse, memorised = partial(self.analyses.of, keep=True), self._tuned.documents if self._tuned else ()
+            tuned = self._encoders.tuned
+            analyse, memorised = partial(self.analyses.of, keep=True), tuned.documents if tuned else ()
             learned = learn(lessons, ontology, analyse, memorised=memorised, progress=self._progress)
             row = [dump(replace(learned, missing=tuple(missing)))]
         with transaction(self._database):
@@ -295,6 +322,7 @@ class Domains:
     def forget(self, *, labels_too: bool, removed: Collection[str] = ()) -> None:
         """Drops what was taught, if it holds words of the removed documents, and if asked what labels taught."""
         self._study = None
+        self._distilled.forget(None if labels_too else removed)
         if not labels_too and set(removed).isdisjoint(self._state.get("taught", {}).get("documents", removed)):
             return
         self._database.execute("DELETE FROM learned WHERE ? OR digest LIKE 'taught %'", (labels_too,))
@@ -312,7 +340,7 @@ class Domains:
         parser_folder(self._progress)
         cased_vocabulary(self._progress)
         if with_encoder:
-            encoder_folder(self._encoder, self._progress)
+            encoder_folder(self.analyses.encoder, self._progress)
 
 
 def _lessons_digest(base_digest: str, said: Said) -> str:
