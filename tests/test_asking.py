@@ -17,6 +17,7 @@ NEWS = (
     "people were injured in a storm in Glasgow.",
     "2025-05-02: Anna Keller is the mother of Paul Keller. Anna Keller did not sell Keller Foods.",
     "2025-06-20: A flood destroyed the Ashby bridge.",
+    "Daniel Reyes, the chairman of Brumio Freight, praised the plan.",
 )
 
 
@@ -33,6 +34,7 @@ def news(tmp_path_factory):
     [
         ("Who does Mara Voss work for?", "Norvane Labs", "facts"),
         ("Who is Mara Voss?", "a chemist", "facts"),
+        ("Who is the chairman of Brumio Freight?", "Daniel Reyes", "facts"),
         ("How old is Ivo Brandt?", "52", "facts"),
         ("Who is Paul Keller's parent?", "Anna Keller", "facts"),
         ("Who bought Tessaly Optics?", "Norvane Labs", "general events"),

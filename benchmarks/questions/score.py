@@ -1,8 +1,8 @@
 """Asks a project each question of a file, and counts the right first answers.
 
-    python benchmarks/questions/score.py PROJECT benchmarks/questions/test.tsv
+    python benchmarks/questions/score.py PROJECT benchmarks/questions/muc4-final.tsv
 
-PROJECT holds the MUC-4 documents, extracted. A row has a question and a regular expression that a right answer
+PROJECT holds the corpus, extracted. A row has a question and a regular expression that a right answer
 matches; with none, the right reply is "I do not know". An answer of over 12 words is wrong whatever it holds.
 """
 

@@ -13,6 +13,7 @@ from obie.finding.asking.questions import HOW_MANY, WHAT, WHEN, WHERE, WHO, Ques
 from obie.finding.asking.words import senses, words_of
 from obie.finding.values import EVENTS, FACTS, Quotation
 from obie.language.clauses import IDENTITY, OBJECT, SUBJECT
+from obie.language.dictionary import is_everyday_word
 from obie.ontology import Ontology
 from obie.ontology.vocabularies import AMOUNT_KINDS, GENERAL_RELATIONS, spelled_out
 
@@ -145,14 +146,10 @@ class Roles:
         else:
             is_sort = not question.focus or is_named or _terms_among([question.focus], words_of(part.name))
             sort = (0.6 if "person" in kinds else 1) if is_sort else 0.8 if "organisation" in kinds else 0.6
-        if (
-            question.focus
-            and words_of(part.name)[-1:] == words_of(part.name)
-            and _terms_among([question.focus], [part.name])
-        ):
-            sort *= 0.5  # "Which hotel?" "Hotel."
-        if fact.kind == "attribute" and part.role == "subject" and question.wanted == IDENTITY:
-            return sort
+        if question.focus and not _is_name(part) and _terms_among([question.focus], words_of(part.name)):
+            sort *= 0.65  # "Which hotel?" wants more than "a hotel".
+        if fact.kind == "attribute" and question.wanted == IDENTITY and not is_named:
+            return sort * (part.role == "subject")  # "Who is the editor?" is not answered by "editor".
         if is_named == 1 and (fact.kind != "relation" or question.wanted != SUBJECT):
             return sort
         side = self._side(fact, part)
@@ -214,6 +211,10 @@ def _senses_of(text: str) -> frozenset[str]:
 def _terms_among(terms: list[Term] | set[Term], words: list[str]) -> set[Term]:
     own = _senses_of(" ".join(words))
     return {term for term in terms if term.senses & own}
+
+
+def _is_name(part: Part) -> bool:
+    return bool(part.profile) and not all(map(is_everyday_word, words_of(part.name)))
 
 
 def _named(terms: list[Term]) -> list[Term]:

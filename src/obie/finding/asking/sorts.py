@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from obie.annotations import Value
@@ -117,6 +118,8 @@ class Sorts:
             return None
         if (parse.lemmas[head], parse.lemmas[parse.heads[head]]) in IDIOMS:
             return None
+        if IDENTITY not in question.given and (bearer := self._bearer(head)) is not None:
+            return (named := self._phrase(bearer)) and named._replace(head=head)
         tokens, mention = self._extent(head), self._mentions.get(head)
         words = [t for t in range(*tokens) if parse.pos[t] in (*NOUNS, "ADJ")]
         # What the question itself says is no answer, under another name either.
@@ -130,6 +133,18 @@ class Sorts:
         if mention and parse.pos[head] == "PROPN" and (part := mention.parts[0]).profile:
             return Phrase(head, tokens, fit, part.name, None, part.profile)
         return Phrase(head, tokens, fit)
+
+    def _bearer(self, head: int) -> int | None:
+        """The name that goes with an office: "the minister for trade, Ann [Lee]"."""
+        parse = self._parse
+        if parse.name_labels[head] == "PERSON" or not self._is_title(head):
+            return None
+        following = range(head + 1, min(head + 8, parse.sentences[parse.sentence_of(head)][1]))
+        near = takewhile(
+            lambda t: parse.pos[t] in (*NOUNS, "ADJ") or parse.lowers[t] in ("for", "of", "the"), following
+        )
+        names = (t for t in (*appositives(parse, head), *near) if parse.name_labels[t] == "PERSON")
+        return next((parse.name_runs[t][1] - 1 for t in names), None)
 
     def _is_title(self, token: int) -> bool:
         """Whether it is the last word of one: "justice [minister] Ann Lee"."""
