@@ -72,10 +72,10 @@ def fill(project, records, wanted):
 def timed(name, calls):
     seconds = []
     for call in calls:
-        start = time.perf_counter()
+        start = time.process_time()
         call()
-        seconds.append(time.perf_counter() - start)
-    print(f"{name:44} median {median(seconds):.3f} s, slowest {max(seconds):.3f} s of {len(seconds)}", flush=True)
+        seconds.append(time.process_time() - start)
+    print(f"{name:44} median {median(seconds):.3f} CPU s, slowest {max(seconds):.3f} of {len(seconds)}", flush=True)
 
 
 def main():

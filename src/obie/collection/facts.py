@@ -79,9 +79,7 @@ class Facts:
     def page(self, where: Filter, *, doubtful_first: bool, offset: int, limit: int) -> Page[Fact]:
         selection = self.select(where)
         if doubtful_first:
-            selection.add(
-                "s.confidence < 1 AND s.type != '' AND NOT json_extract(s.content, '$[12]')"
-            )  # It is not entailed.
+            selection.add(f"s.confidence < 1 AND s.type != '' AND NOT {_stated('entailed')}")
         query = f"SELECT count(*) FROM (SELECT DISTINCT s.number {selection.sql} LIMIT ?)"
         most = max(MOST_COUNTED, 2 * (offset + limit))
         [total] = self.database.execute(query, (*selection.values, most + 1)).fetchone()
@@ -107,9 +105,8 @@ class Facts:
                 selection.latest_first = "m.day DESC, m.number DESC"
                 selection.add(among, *values)
         if role and not where.entity:
-            selection.add(
-                "EXISTS (SELECT 1 FROM json_each(s.content, '$[13]') WHERE json_extract(value, '$[0]') = ?)", role
-            )
+            # The parts are lists that start with their role. A string's own quotes are escaped, so this is exact.
+            selection.add("instr(s.content, ?)", f"[{json.dumps(role, ensure_ascii=False)},")
         if kinds:
             table = "s" if selection.tables == Selection.tables else "p"
             selection.add(f"{table}.kind IN ({', '.join('?' * len(kinds))})", *kinds)
@@ -124,9 +121,7 @@ class Facts:
             selection.add("s.realis = ?", one_of(where.realis, _REALIS, "realis"))
         if where.document is not None:
             selection.add("s.source = (SELECT number FROM sources WHERE document = ?)", where.document)
-            selection.latest_first = (
-                "json_extract(s.content, '$[7][0]'), s.number"  # In one document, in the text's order.
-            )
+            selection.latest_first = f"{_stated('span', '[0]')}, s.number"  # in the text's order
         if where.least_confidence:
             selection.add("s.confidence >= ?", where.least_confidence)
         return selection
@@ -151,6 +146,10 @@ class Facts:
         if name in ontology.classes:
             return sorted(ontology.descendants(name))
         return [name, *(other for other, term in ontology.relations.items() if name in term.parents)]
+
+
+def _stated(name: str, within: str = "") -> str:
+    return f"json_extract(s.content, '$[{Statement._fields.index(name)}]{within}')"
 
 
 def one_of(given: str, known: Sequence[str], noun: str) -> str:

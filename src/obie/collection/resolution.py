@@ -6,6 +6,7 @@ their words may stand for, and the incidents that are linked to theirs.
 
 from __future__ import annotations
 
+import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -136,11 +137,8 @@ def _group(members: Members, seeds: list[Member], things: list[str], decisions: 
         [source] = members.database.execute(query, (member.thing, member.doubt, member.number)).fetchone()
         if member.kind == COPY:
             members.database.execute("UPDATE sources SET original = ? WHERE number = ?", (member.thing, source))
-    waiting = {
-        n for (n,) in members.database.execute(f"SELECT number FROM members WHERE pending AND pending = {TO_GROUP}")
-    }
-    done = waiting.intersection(member.number for member in reached)
-    members.database.executemany("UPDATE members SET pending = 0 WHERE number = ?", ((number,) for number in done))
+    query = f"UPDATE members SET pending = 0 WHERE +pending = {TO_GROUP} AND number IN (SELECT value FROM json_each(?))"
+    members.database.execute(query, (json.dumps([member.number for member in reached]),))
 
 
 def _reach(

@@ -136,7 +136,7 @@ def connect(path: Path) -> sqlite3.Connection:
             message = f"Is in format {_version(database)}, and this obie reads up to {FORMAT_VERSION}. Upgrade obie."
             database.close()
             raise ObieError(Fault(str(path), message))
-        for setting in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
+        for setting in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON", "cache_size = -65536"):
             database.execute(f"PRAGMA {setting}")
         if _version(database) < FORMAT_VERSION:
             with transaction(database):
