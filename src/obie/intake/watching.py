@@ -169,9 +169,10 @@ def _look(project: Project, ledger: Ledger, settle: float, sources: Iterable[_Wa
 def _add(project: Project, arrival: Arrival, ledger: Ledger, changes: Counter[Change]) -> tuple[Fault, ...]:
     """What gave no document is left until it changes, or until the watch starts again."""
     try:
-        added, faults = project.add(*arrival.inputs), ()
+        added = project.add(*arrival.inputs)
     except ObieError as error:
-        added, faults = Counter[Change](), error.faults
+        ledger.note(arrival.key, arrival.version, lasting=False)
+        return error.faults
     ledger.note(arrival.key, arrival.version, lasting=bool(added))
     changes.update(added)
-    return faults
+    return ()

@@ -132,7 +132,7 @@ class Answers:
 
 
 def _verdict(stated: dict[str, Any]) -> Verdict:
-    return Verdict(**stated | {"spans": tuple(Anchor(**anchor) for anchor in stated["spans"])})
+    return replace(Verdict(**stated), spans=tuple(Anchor(**anchor) for anchor in stated["spans"]))
 
 
 def _unsettled(suggested: list[Verdict], hers: Iterable[Verdict]) -> list[Verdict]:
