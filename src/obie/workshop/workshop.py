@@ -143,7 +143,7 @@ class Workshop:
             else ontology.classes[ontology.class_named(name)]
         )
         rules, said = [*self.rules.written(), *self.rules.learned()], self._domains.answers.read(ontology)
-        return dossier_of(term, tree, self._log.seeds(ontology), rules, said.verdicts)
+        return dossier_of(term, tree, self._log.seeds(ontology), rules, said.held)
 
     def standings(self) -> list[Standing]:
         """How well each term that can be taught is known, and what is found for it."""
