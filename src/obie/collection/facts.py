@@ -31,7 +31,7 @@ class Selection:
     tables: str = "statements s"
     conditions: list[str] = field(default_factory=lambda: ["1"])
     values: list[object] = field(default_factory=list)
-    latest_first: str = "s.day DESC, s.number DESC"
+    latest_first: str = "s.day DESC, s.source DESC, s.number DESC"
 
     def add(self, condition: str, *values: object) -> None:
         self.conditions.append(condition)
@@ -80,9 +80,7 @@ class Facts:
         selection = self.select(where)
         if doubtful_first:
             selection.add(f"s.confidence < 1 AND s.type != '' AND NOT {_stated('entailed')}")
-        query = f"SELECT count(*) FROM (SELECT DISTINCT s.number {selection.sql} LIMIT ?)"
-        most = max(MOST_COUNTED, 2 * (offset + limit))
-        [total] = self.database.execute(query, (*selection.values, most + 1)).fetchone()
+        total = self.count(selection, (most := max(MOST_COUNTED, 2 * (offset + limit))) + 1)
         facts = self.first(selection, limit, offset, "s.confidence, s.number" * doubtful_first)
         return Page(tuple(facts), min(total, most), total > most)
 
@@ -102,11 +100,13 @@ class Facts:
             else:
                 selection.tables = """members m CROSS JOIN parts p ON p.member = m.number
                     CROSS JOIN statements s ON s.number = p.statement"""
-                selection.latest_first = "m.day DESC, m.number DESC"
+                selection.latest_first = "m.day DESC, m.source DESC, m.number DESC"
                 selection.add(among, *values)
         if role and not where.entity:
             # The parts are lists that start with their role. A string's own quotes are escaped, so this is exact.
-            selection.add("instr(s.content, ?)", f"[{json.dumps(role, ensure_ascii=False)},")
+            selection.add("instr(s.content, ?)", f"[{self.quoted_role(role)},")
+            if where.document is None and self._is_rare(role):
+                selection.add("s.source IN (SELECT number FROM sources WHERE instr(roles, ?))", self.quoted_role(role))
         if kinds:
             table = "s" if selection.tables == Selection.tables else "p"
             selection.add(f"{table}.kind IN ({', '.join('?' * len(kinds))})", *kinds)
@@ -129,6 +129,18 @@ class Facts:
     def things_of(self, where: Filter) -> str:
         """The ids of a filter's entity or else of its place, as JSON."""
         return json.dumps(self._entity(where.entity) if where.entity else self.headings.within(where.place or ""))
+
+    def quoted_role(self, name: str) -> str:
+        return json.dumps(self._role(name), ensure_ascii=False)
+
+    def _is_rare(self, role: str) -> bool:
+        """Whether it is quicker to go through the documents that have it than through all facts."""
+        query = "SELECT 10 * total(instr(roles, ?) > 0) < count(*) FROM sources"
+        return bool(self.database.execute(query, (self.quoted_role(role),)).fetchone()[0])
+
+    def count(self, selection: Selection, most: int) -> int:
+        query = f"SELECT count(*) FROM (SELECT DISTINCT s.number {selection.sql} LIMIT ?)"
+        return int(self.database.execute(query, (*selection.values, most)).fetchone()[0])
 
     def _entity(self, name: str) -> list[str]:
         return [thing.id for thing in self.headings.called(name)]

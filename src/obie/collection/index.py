@@ -97,6 +97,8 @@ class Index:
         for statement in statements(found, self._ontology, things, incidents):
             id_ = statement.id_in(document.id)
             stated[code(id_, statement.label) if id_ in stated else id_] = statement
+        roles = json.dumps(sorted({part[0] for own in stated.values() for part in own.parts}), ensure_ascii=False)
+        self._database.execute("UPDATE sources SET roles = ? WHERE number = ?", (roles, source))
         return self._put_statements(source, day, stated)
 
     def _put_statements(self, source: int, day: str, stated: dict[int, Statement]) -> list[tuple[str, str]]:

@@ -15,6 +15,7 @@ from obie.faults import ObieError
 MOST_WORDS = 64
 _TERM = re.compile(r'(-?)(?:["“”]([^"“”]*)["“”]?|([^\s"“”]+))')
 _PASSAGE, _TITLE, _FACTS = 240, 100, 5
+_MANY = 30_000
 _END = re.compile(r"(?<=[.!?])[\"”’)]?\s+|\n\s*\n\s*")
 
 
@@ -42,33 +43,32 @@ def matching(words: str) -> str:
 def search(words: str, where: Filter, facts: Facts, offset: int, limit: int) -> Page[Hit]:
     """The best match first or, with no words, the latest document."""
     query = matching(words) if words.strip() else None
-    hits = Selection(
-        "sources d CROSS JOIN documents ON documents.id = d.document", latest_first="d.day DESC, d.number DESC"
-    )
+    hits = Selection("sources d", ["EXISTS (SELECT 1 FROM documents WHERE id = d.document)"])
+    hits.latest_first = "d.day DESC, d.number DESC"
     if query:
-        hits = Selection("words CROSS JOIN sources d ON d.number = words.rowid", latest_first="rank")
-        hits.add("words MATCH ?", query)
+        hits = Selection("words CROSS JOIN sources d ON d.number = words.rowid", ["words MATCH ?"], [query])
+        hits.latest_first = "bm25(words), d.number DESC"
     if where != Filter():
         _narrow(hits, where, facts)
-    total = facts.database.execute(f"SELECT count(*) {hits.sql}", hits.values).fetchone()[0]
-    rows = facts.database.execute(
-        f"SELECT d.number, d.document, d.day {hits.sql} ORDER BY {hits.latest_first} LIMIT ? OFFSET ?",
-        (*hits.values, limit, offset),
-    )
-    return Page(tuple(hit_in(n, id_, day, query, where, facts) for n, id_, day in rows.fetchall()), total)
+    sql = f"SELECT d.number, d.document, d.day {hits.sql} ORDER BY {hits.latest_first}"
+    found = facts.database.execute(sql, hits.values).fetchall()
+    page = (hit_in(number, id_, day, query, where, facts) for number, id_, day in found[offset : offset + limit])
+    return Page(tuple(page), len(found))
 
 
 def _narrow(hits: Selection, where: Filter, facts: Facts) -> None:
     """A place is enough if the document speaks of it anywhere, unless a role or a class ties it to one fact."""
     rest = replace(where, place=None) if where.place and not (where.type or where.role or where.kind) else where
+    if where.role:
+        hits.add("instr(d.roles, ?)", facts.quoted_role(where.role))
     for own in (rest, Filter(place=where.place) if rest != where else Filter()):
         if own == Filter(entity=own.entity, place=own.place) and bool(own.entity) != bool(own.place):
-            things = facts.things_of(own)
             among = "SELECT source FROM members WHERE thing IN (SELECT value FROM json_each(?))"
-            hits.add(f"+d.number IN ({among})", things)
-        elif own != Filter():
+            hits.add(f"+d.number IN ({among})", facts.things_of(own))
+        elif own != Filter(role=own.role):
             selection = facts.select(own)
-            if selection.tables == Selection.tables:
+            # Few facts are listed at once. Where there are many, each document soon shows one.
+            if selection.tables == Selection.tables and facts.count(selection, _MANY) == _MANY:
                 selection.tables += " INDEXED BY statements_by_source"
                 hits.add(f"EXISTS (SELECT 1 {selection.sql} AND s.source = d.number)", *selection.values)
             else:

@@ -123,6 +123,19 @@ MIGRATIONS = (
             UPDATE sources SET pending = 1 WHERE document = new.document;
         END""",
     ),
+    (
+        "ALTER TABLE sources ADD COLUMN roles TEXT NOT NULL DEFAULT '[]'",
+        """UPDATE sources SET roles = (SELECT json_group_array(DISTINCT json_extract(value, '$[0]'))
+            FROM statements s, json_each(s.content, '$[13]') WHERE s.source = sources.number)""",
+        "DROP INDEX statements_by_type",
+        "CREATE INDEX statements_by_type ON statements (type, day, source)",
+        "DROP INDEX statements_by_kind",
+        "CREATE INDEX statements_by_kind ON statements (kind, day, source, realis)",
+        "DROP INDEX statements_by_day",
+        "CREATE INDEX statements_by_day ON statements (day, source)",
+        "DROP INDEX members_by_thing",
+        "CREATE INDEX members_by_thing ON members (thing, day, source)",
+    ),
 )
 """Each brings a file to the next format version. One that was released is never edited."""
 FORMAT_VERSION = len(MIGRATIONS)
