@@ -14,6 +14,7 @@ from obie.documents.reading import read_source
 from obie.documents.sources import Found, Source
 from obie.faults import Fault, ObieError
 from obie.ontology.checking import Report, report_on
+from obie.ontology.formats import YAML
 from obie.ontology.outline import sketch_text
 from obie.ontology.reading import survey
 
@@ -61,7 +62,8 @@ def uploaded_ontology(files: Sequence[Upload]) -> tuple[str, Report]:
 
         try:
             reading = survey(paths[0], confined=True)
-            text, report = sketch_text(reading.usable(), paths[0].name), report_on(reading)
+            ontology, report = reading.usable(), report_on(reading)
+            text = reading.source.text if reading.source.format == YAML else sketch_text(ontology, paths[0].name)
         except ObieError as error:
             raise ObieError(*as_sent(error.faults)) from error
         return text, replace(report, file=files[0].name, faults=as_sent(report.faults), doubts=as_sent(report.doubts))

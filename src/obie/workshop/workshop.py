@@ -203,11 +203,11 @@ class Workshop:
         with transaction(self._database):
             if not self.overview().is_replaceable:
                 raise ObieError("The project has answers or rules for its ontology. Edit it, or add another to it.")
+            keep_ontology(self._folder, new, text.encode())
             self._domains.ontology_file.stage(
                 text.encode(), {"action": "replace", "kind": CLASS, "term": "", "heir": ""}
             )
         self._domains.ontology_file.settle()
-        keep_ontology(self._folder, new, text.encode())
         return report
 
     def include(self, files: Sequence[Upload]) -> tuple[Edit, Report]:

@@ -41,7 +41,7 @@ async function fetchLabels() {
 
 /** Steps of the golden angle keep the hues of a small ontology far apart. Any other term's comes from its name. */
 export const hue = (name) =>
-  hues.get(name) ?? [...(name ?? "")].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 360, 7);
+  hues.get(name) ?? [...(name ?? "")].reduce((sum, letter) => (sum * 31 + 137 * letter.codePointAt(0)) % 360, 7);
 
 /** Fetches the first terms of each kind, once at the start and again when the ontology changes. */
 export async function learnTerms() {

@@ -1,5 +1,5 @@
 // The hierarchy. Only the branches that are open are fetched, a page at a time.
-import { html, useEffect, useState } from "../lib/html.js";
+import { html, useEffect, useRef, useState } from "../lib/html.js";
 import { useData } from "../lib/hooks.js";
 import { href, route } from "../lib/routes.js";
 import { store } from "../lib/store.js";
@@ -15,8 +15,12 @@ export const termAt = (name, property) => href("ontology", { name, property });
 function Link({ node, children }) {
   const { params } = route();
   const isChosen = params.name === node.name && Boolean(params.property) === isProperty(node);
+  const link = useRef(null);
+  useEffect(() => {
+    if (isChosen) link.current.scrollIntoView({ block: "nearest" });
+  }, [isChosen]);
   return html`
-    <a class="node" href=${termAt(node.name, isProperty(node))} aria-current=${isChosen}>
+    <a ref=${link} class="node" href=${termAt(node.name, isProperty(node))} aria-current=${isChosen}>
       <i class="dot" style=${tint(node.name)} />
       <span>${capital(node.label)}</span>
       ${children}

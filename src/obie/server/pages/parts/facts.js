@@ -56,12 +56,12 @@ export const Quotation = ({ document, date, sentence, marks, fact }) => html`
 `;
 
 export function Reason({ fact }) {
-  const [, rule, pattern] = fact.origin.match(/^(rule .*?): (.*<.*)$/) ?? [];
+  const [, rule, pattern] = fact.origin.match(/^rule (?!that you approved)(.*?): (.*<.*)$/) ?? [];
   const words = fact.entailed ? `Inferred: ${fact.origin}` : capital(fact.origin);
   return html`
     <p class="reason">
       <${Icon} name="lightbulb" />
-      <span>${rule && !fact.entailed ? html`Found by the ${rule}:<${Pattern} text=${pattern} />` : words}</span>
+      <span>${rule && !fact.entailed ? html`Found by the rule “${rule}”:<${Pattern} text=${pattern} />` : words}</span>
     </p>
   `;
 }

@@ -54,7 +54,7 @@ function Arc({ from, to, type, text }) {
   const start = isBelow ? from.bottom : from.top;
   const end = isAbove ? to.bottom : to.top;
   const way = isAbove ? -1 : 1;
-  const lane = isBelow ? start + 5 : start - (isAbove ? 5 : 9 + Math.min(Math.abs(to.x - from.x) / 60, 6));
+  const lane = isBelow ? start + 5 : start - (isAbove ? 5 : 7 + Math.min(Math.abs(to.x - from.x) / 80, 3));
   const bend = Math.sign(to.x - from.x) * Math.min(Math.abs(to.x - from.x) / 2, 10);
   return html`
     <g style=${tint(type)}>
