@@ -148,6 +148,16 @@ def test_what_was_trained_travels_and_is_never_lost_unasked(trained, tmp_path):
         assert not copy.domain.learned.committees
 
 
+def test_what_the_fast_setting_learned_travels(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr("obie.store.fast.LEAST_TEXT", 0)
+    text = "Police seized heroin from Hugo Lindqvist on Thursday."
+    with Project(trained[0].folder, fast=True) as project:
+        project.pack(tmp_path / "a.obie")
+        expected = project.extract_text(text)
+    with obie.load(tmp_path / "a.obie", fast=True) as copy:
+        assert copy.extract_text(text) == expected != trained[0].extract_text(text)
+
+
 def test_runs_of_words_are_veiled_and_count_as_before():
     long = "one two three four five six seven eight nine"
     cues, counts = ("red car", "sold the red", long, f"{long} ten"), np.array([[0, 1], [3, 0], [0, 1], [0, 2]], "f")

@@ -152,6 +152,18 @@ def test_an_interrupted_update_goes_on_from_where_it_stopped(fires):
     assert len(list(fires.facts())) == 12
 
 
+def test_the_knowledge_base_stays_fast_until_it_is_extracted_in_full(fires):
+    fires.add(*reports(3))
+    assert fires.update() == 3
+    with Project(fires.folder, fast=True, workers=2) as project:
+        assert len(list(project.facts())) == 3
+    fires.add(reports(4)[3])
+    assert (fires.update(), len(list(fires.facts()))) == (1, 4)
+    with Project(fires.folder, fast=False) as project:
+        assert project.update() == 4
+    assert (fires.update(), len(list(fires.facts()))) == (0, 4)
+
+
 def joined(folder):
     return b"".join(file.read_bytes() for file in sorted(folder.glob("part-*")))
 

@@ -411,7 +411,8 @@ class Project:
 
     def facts(self) -> Iterator[Annotations]:
         """The knowledge base, brought up to date, one document at a time."""
-        return map(self.knowledge().identified, self._documents.facts(self._domains.current()[0]))
+        self._extractor.update()
+        return map(self.knowledge(update=False).identified, self._documents.facts(self._extractor.digest()))
 
     def export(self, target: PathLike | BinaryIO, *inputs: Input, format: str | None = None) -> None:
         """Writes the knowledge base or, given inputs, their annotations, in one of `exports.FORMATS`.
@@ -429,7 +430,7 @@ class Project:
 
     def sparql(self, query: str, *, timeout: float = TIMEOUT) -> Solutions:
         """Queries the knowledge base as the Turtle export has it. A query is stopped after `timeout` seconds."""
-        digest, domain = self._domains.current()
+        digest, domain = self._extractor.digest(), self.domain
 
         def body() -> Body:
             return Body(self.facts(), domain.ontology, self.knowledge(update=False))
@@ -480,7 +481,7 @@ class Project:
 
     def _redo(self, ids: Sequence[str]) -> None:
         for found in self._extractor.extracted(filter(None, map(self._documents.get, ids)), keep=True) if ids else ():
-            self._documents.put_facts(found, self._domains.current()[0])
+            self._documents.put_facts(found, self._extractor.digest())
         self._index()
 
     def _output(self, target: PathLike | BinaryIO, inputs: Iterable[Input] = ()) -> Path | BinaryIO:

@@ -16,6 +16,7 @@ def extract(
     ],
     inputs: Annotated[list[Path] | None, Argument(metavar="[INPUT]...", help="Read these and store nothing.")] = None,
     output: Output = None,
+    fast: Annotated[bool, Option("--fast", help="Give up some accuracy for speed.")] = False,
     shards: Annotated[
         Path | None, Option(metavar="FOLDER", help="Write many files here. Run it again to go on where it stopped.")
     ] = None,
@@ -43,7 +44,9 @@ def extract(
         raise ObieError(Fault(str(output), "Writing here would destroy the domain. Choose another name."))
     with (
         reporting() as to,
-        load(project, progress=to.progress, on_fault=to.fault, workers=workers, scheduler=scheduler) as target,
+        load(
+            project, progress=to.progress, on_fault=to.fault, workers=workers, scheduler=scheduler, fast=fast
+        ) as target,
     ):
         for notice in target.unused():
             say(notice)
@@ -66,10 +69,12 @@ def extract(
 def pack(
     project: ProjectFolder,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The file to write, such as fires.obie.")],
+    fast: Annotated[bool, Option("--fast", help="First learn what `extract --fast` needs, and pack it too.")] = False,
 ) -> None:
     """Write the domain as one file, without its documents."""
-    from obie.cli.terminal import opened, say
+    from obie.cli.terminal import reporting, say
+    from obie.project import Project
 
-    with opened(project) as target:
+    with reporting() as to, Project(project, progress=to.progress, on_fault=to.fault, fast=fast) as target:
         target.pack(output)
         say(f"Packed {project} as {output}.")

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 import yaml
 
+from obie.domain.learned import Learned
 from obie.faults import Fault, ObieError
 from obie.language.models import DEFAULT_ENCODER, encoder_folder, encoder_name
 from obie.located import key_name, read_yaml
@@ -40,7 +41,8 @@ def _members(domains: Domains, log: Log, folder: Folder) -> Iterator[tuple[str, 
     ontology, encoder = domain.ontology, domains.analyses.encoder
     is_local = Path(encoder).is_absolute()  # It is fine-tuned or her own, so nobody else can fetch it.
     hub_name = DEFAULT_ENCODER if is_local else encoder
-    classifiers = packed.classifier_files(without_wording(base.learned), domain.taught, ontology, hub_name)
+    learned, fast = map(without_wording, (base.learned, domains.fast_classifiers() or Learned()))
+    classifiers = packed.classifier_files(learned, domain.taught, fast, ontology, hub_name)
     manifest = Manifest(
         encoder=hub_name if classifiers or folder.encoder() != encoder_name(None) or is_local else None,
         threshold=folder.threshold(),

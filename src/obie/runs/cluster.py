@@ -62,7 +62,9 @@ class Cluster:
         with self._connected(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             # As a task, unlike scattered data, it outlives the workers that hold it.
-            parcel = remote.Parcel(self._run, remote.versions(), pack, reader.domain.verdicts, reader.stages)
+            parcel = remote.Parcel(
+                self._run, remote.versions(), pack, reader.domain.verdicts, reader.stages, reader.fast
+            )
             self._parcel = self._client.submit(remote.receive, parcel, key=f"obie-domain-{self._run}")
         self._counted = 0.0, 0
 

@@ -17,12 +17,13 @@ from obie.progress import Progress, counted
 from obie.runs.batches import Batch, Outcome, attempt, batched, in_order, weight
 from obie.runs.reader import Reader, unsynced
 from obie.runs.shards import Shards, write_shards
+from obie.store.database import State
 from obie.store.documents import Documents
 from obie.store.domains import Domains
 from obie.store.folder import Folder
 from obie.store.log import Log
 
-_TASK = "Extracting"
+_TASK, _READ_FAST = "Extracting", "read fast"
 WORTH_A_WORKER = 100_000
 """With fewer characters than this to read, a worker would spend much of its time in starting."""
 
@@ -30,6 +31,7 @@ WORTH_A_WORKER = 100_000
 class Options(TypedDict, total=False):
     workers: int | None  # processes on this machine; by default as many as the job and the machine allow
     scheduler: str | None  # the address of a Dask scheduler, whose workers read instead
+    fast: bool | None  # By default inputs are read in full, and stored documents as they last were.
 
 
 class Extractor:
@@ -45,6 +47,7 @@ class Extractor:
         self._database, self._folder, self._domains, self._documents = database, folder, domains, Documents(database)
         self._progress, self._on_fault = progress, on_fault
         self._workers, self._scheduler = options.get("workers"), options.get("scheduler")
+        self._fast, self._state = options.get("fast"), State(database)
         if unknown := sorted(options.keys() - Options.__optional_keys__):
             raise TypeError(f"There is no option {unknown[0]!r}.")
         if self._workers is not None and (self._workers < 1 or self._scheduler):
@@ -55,16 +58,18 @@ class Extractor:
         return counted(self.extracted(documents, keep=False, stages=stages), _TASK, self._progress)
 
     def extract_one(self, document: Document, stages: Stages = WHOLE) -> Annotations:
-        return Reader.of(self._domains, keep=False, stages=stages).extract(document)
+        return self._reader(keep=False, stages=stages).extract(document)
 
     def extracted(self, documents: Iterable[Document], *, keep: bool, stages: Stages = WHOLE) -> Iterator[Annotations]:
         """In the documents' order. With `keep`, their analyses are stored."""
-        return self._usable(self._outcomes(documents, Reader.of(self._domains, keep=keep, stages=stages)))
+        return self._usable(self._outcomes(documents, self._reader(keep=keep, stages=stages)))
 
     def update(self) -> int:
         """Stores the facts of each document that lacks them, and returns how many those were."""
-        reader, done = Reader.of(self._domains, keep=True), 0
-        self._domains.carry_over()
+        reader, done = self._reader(keep=True), 0
+        if reader.fast != self._state.get(_READ_FAST, False):
+            self._state.put(_READ_FAST, reader.fast)
+        self._domains.carry_over(fast=reader.fast)
         if not (total := self._documents.count_stale(reader.digest)):
             return 0
         self._progress(_TASK, 0, total)
@@ -79,8 +84,12 @@ class Extractor:
         self._progress(_TASK, done, done)
         return done
 
+    def digest(self) -> str:
+        """That of the domain which stored facts must have been found with."""
+        return self._reader(keep=True).digest
+
     def shards(self, documents: Iterable[Document], folder: Path) -> Shards:
-        reader = Reader.of(self._domains, keep=False)
+        reader = self._reader(keep=False)
 
         def read(wanted: Iterable[Document]) -> Iterator[Outcome]:
             return counted(self._outcomes(wanted, reader), _TASK, self._progress)
@@ -90,7 +99,13 @@ class Extractor:
     def pack(self, file: BinaryIO) -> None:
         from obie.packs.packing import write_pack
 
+        if self._fast:
+            self._domains.current(fast=True)
         write_pack(self._domains, Log(self._database), self._folder, file)
+
+    def _reader(self, *, keep: bool, stages: Stages = WHOLE) -> Reader:
+        fast = keep and self._state.get(_READ_FAST, False) if self._fast is None else self._fast
+        return Reader.of(self._domains, keep=keep, stages=stages, fast=fast)
 
     def _usable(self, outcomes: Generator[Outcome]) -> Iterator[Annotations]:
         with closing(outcomes):
@@ -115,7 +130,7 @@ class Extractor:
             return
         from obie.runs.processes import Job, Processes
 
-        job = Job(self._folder.path.absolute(), reader.digest, reader.keep, reader.stages, count)
+        job = Job(self._folder.path.absolute(), reader.digest, reader.keep, reader.stages, reader.fast, count)
         with closing(Processes(job, reader.read)) as workers:
             yield from in_order(batches, workers)
 

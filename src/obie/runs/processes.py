@@ -34,6 +34,7 @@ class Job:
     digest: str  # of the domain as the parent has it
     keep: bool
     stages: Stages
+    fast: bool
     workers: int
 
 

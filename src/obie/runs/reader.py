@@ -24,10 +24,11 @@ class Reader:
     analyses: Analyses
     keep: bool  # whether new analyses are stored
     stages: Stages = WHOLE
+    fast: bool = False
 
     @classmethod
-    def of(cls, domains: Domains, *, keep: bool, stages: Stages = WHOLE) -> Self:
-        return cls(*domains.current(), domains.analyses, keep, stages)
+    def of(cls, domains: Domains, *, keep: bool, stages: Stages = WHOLE, fast: bool = False) -> Self:
+        return cls(*domains.current(fast=fast), domains.analyses, keep, stages, fast)
 
     def extract(self, document: Document) -> Annotations:
         return extract(document, self.analyses.of(document, keep=self.keep), self.domain, stages=self.stages)

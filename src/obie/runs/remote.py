@@ -37,6 +37,7 @@ class Parcel:
     pack: bytes
     verdicts: tuple[Verdict, ...]  # with those about single documents, which a pack leaves out
     stages: Stages
+    fast: bool
 
 
 class _Unpacked:
@@ -46,7 +47,7 @@ class _Unpacked:
         unpack(parcel.pack, "The domain", folder.path, silent)
         with closing(connect(folder.database)) as stored:
             stored.backup(self._database)
-        reader = Reader.of(Domains(self._database, folder, silent), keep=True, stages=parcel.stages)
+        reader = Reader.of(Domains(self._database, folder, silent), keep=True, stages=parcel.stages, fast=parcel.fast)
         reader.analyses._room = 0
         self._reader = replace(reader, domain=replace(reader.domain, verdicts=parcel.verdicts))
 

@@ -31,7 +31,7 @@ def _serve() -> None:
         domains = Domains(database := connect(folder.database), folder, silent)
         if job.digest not in domains.possible_digests():
             return
-        reader = Reader.of(domains, keep=job.keep, stages=job.stages)
+        reader = Reader.of(domains, keep=job.keep, stages=job.stages, fast=job.fast)
     except (ObieError, OSError, sqlite3.Error):
         return  # The parent reads for itself.
     domains.analyses._room //= job.workers

@@ -107,7 +107,9 @@ class Domains:
         """
         if fast:
             default, rulings = self.current(), self._said()[0].rulings
-            return self._distilled.domain(default, self._without_rules(*default), self.analyses, rulings)
+            return self._distilled.domain(
+                default, self._without_rules(*default), self.analyses, rulings, self.packed.fast()
+            )
         (base_digest, base), said, held = self.base(), *self._said()
         lessons, threshold = _lessons_digest(base_digest, said), self._folder.threshold()
         has_seeds = any(entry.source == "seed" and not entry.is_trigger for entry in base.lexicon.entries)
@@ -133,7 +135,7 @@ class Domains:
 
     def fast_classifiers(self) -> Learned | None:
         """Those of the `fast` setting, if they are learned and up to date."""
-        return self._distilled.kept(self._without_rules(*self.current()))
+        return self.packed.fast() or self._distilled.kept(self._without_rules(*self.current()))
 
     def carry_over(self, *, fast: bool = False) -> None:
         """Counts as up to date the facts that no edit of the rules since then can have touched."""

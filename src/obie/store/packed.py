@@ -19,7 +19,7 @@ from obie.store.database import digest_of
 from obie.textfiles import read_bytes
 
 T = TypeVar("T", Learned, Taught)
-CARD, LEARNED, TAUGHT = "card.json", "learned.npz", "taught.npz"
+CARD, LEARNED, TAUGHT, FAST = "card.json", "learned.npz", "taught.npz", "fast.npz"
 WAY_OUT = "To go on with only the pack's ontology, words and rules, delete this folder."
 
 
@@ -28,13 +28,17 @@ def classifier_version() -> str:
     return f"{LEARNING_VERSION} {GRAPH_VERSION} {parser.VERSION}"
 
 
-def classifier_files(learned: Learned, taught: Taught, ontology: Ontology, encoder: str) -> dict[str, bytes]:
+def classifier_files(
+    learned: Learned, taught: Taught, fast: Learned, ontology: Ontology, encoder: str
+) -> dict[str, bytes]:
     """The folder's content, which is nothing where nothing was learned."""
     files = {
         name: content
-        for name, part in ((LEARNED, learned), (TAUGHT, taught))
+        for name, part in ((LEARNED, learned), (TAUGHT, taught), (FAST, fast))
         if (content := dump(part)) != dump(type(part)())
     }
+    if fast.skim and len(files) == 1:  # With nothing to imitate, it is made again at no cost.
+        files = {}
     labels = {label for committee in learned.committees.values() for label in committee.labels}
     labels.update(label for judge in taught.judges.values() for label in judge.labels)
     labels.update(name for name, _ in learned.terms)
@@ -50,7 +54,7 @@ def classifier_files(learned: Learned, taught: Taught, ontology: Ontology, encod
 class Packed:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._loaded: dict[type, tuple[str, Learned | Taught]] = {}
+        self._loaded: dict[str, tuple[str, Learned | Taught]] = {}
 
     def digest(self) -> str:
         """Empty where there are none."""
@@ -78,6 +82,9 @@ class Packed:
     def taught(self) -> Taught:
         return self._part(TAUGHT, Taught)
 
+    def fast(self) -> Learned | None:
+        return self._part(FAST, Learned) if (self.folder / FAST).exists() else None
+
     def refuse_training(self) -> None:
         if self.learned().committees or self.learned().terms or self.taught().judges:
             raise self._refusal("would be lost by training here. Train the project that was packed.")
@@ -89,10 +96,10 @@ class Packed:
     def _part(self, name: str, kind: type[T]) -> T:
         if not (self.folder / name).exists():
             return kind()
-        digest, part = self._loaded.get(kind, ("", None))
+        digest, part = self._loaded.get(name, ("", None))
         if digest != self.digest() or not isinstance(part, kind):
             part = self._read(name, kind)
-            self._loaded[kind] = self.digest(), part
+            self._loaded[name] = self.digest(), part
         return part
 
     def _read(self, name: str, kind: type[T]) -> T:

@@ -92,7 +92,7 @@ class Workshop:
         if not self._overview or self._overview.revision != revision:
             ontology = self._domains.ontology()
             documents, read, current = self._database.execute(
-                "SELECT (SELECT count(*) FROM documents), count(*), total(domain_digest IN (?, ?)) FROM facts",
+                "SELECT (SELECT count(*) FROM documents), count(*), total(domain_digest IN (?, ?, ?, ?)) FROM facts",
                 self._domains.possible_digests(),
             ).fetchone()
             answers, labelled = len(self._domains.answers.read(ontology).history), len(self._log.label_digests())
