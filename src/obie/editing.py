@@ -195,12 +195,12 @@ class Editor:
             taught = self._in_use(old)
             entry = {"action": edit.action, "kind": edit.kind, "term": edit.term, "heir": edit.heir}
             content = text.replace("\n", line_end).encode()
+            keep_ontology(self._folder, new, content)  # First, so that no other process has to parse the new file.
             self._file.stage(content, {**entry, "spelled": self._spelled(edit, old)})
             for noun, count in self._in_use(new).items():
                 if (idle := taught[noun] - count) > 0:
                     edit.remarks.append(f"Kept in the log until their term returns: {idle:,} of the {noun}.")
         self._file.settle()
-        keep_ontology(self._folder, new, content)
 
     def _sketch(self, edit: Edit) -> tuple[str, str]:
         """The ontology's text in the YAML form, which is the one that can be edited, and the file's line end."""

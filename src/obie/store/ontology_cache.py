@@ -57,7 +57,7 @@ def keep_ontology(folder: Folder, ontology: Ontology, content: bytes) -> None:
 
 def _place(folder: Folder, content: bytes) -> Path:
     # A file that is put beside it may be one that it imports.
-    own = folder.database, folder.cache, folder.earlier, folder.learned_rules, folder.terms
+    own = folder.database, folder.cache, folder.earlier, folder.learned_rules, folder.terms, folder.ontology
     beside = sorted(file.name for file in folder.path.glob("[!.]*") if file not in own and ".sqlite-" not in file.name)
     shape = READING_VERSION, folder.outside_classes(), [field.name for field in (*fields(Class), *fields(Property))]
     return folder.cache / "ontology" / f"{digest_of(hashlib.sha256(content).hexdigest(), repr(shape), *beside)}.json"
