@@ -44,14 +44,17 @@ class FtpSource:
             for address in self.settling.ready({address: version for address, (*_, version) in files.items()}):
                 name, size, version = files[address]
                 if size > self.limit:
-                    yield from (*too_large(address, self.limit).faults, Arrival(address, version, []))
+                    yield from too_large(address, self.limit).faults
+                    yield Arrival(address, version, [])
                     continue
                 content = self._bounded(partial(self._content, server, name, address), address)
                 if isinstance(content, Fault):
-                    yield from (content, Arrival(address, version, []))
+                    yield content
+                    yield Arrival(address, version, [])
                 elif len(content) == size:  # Or else it is still being written.
                     documents, faults = read_fetched(content, address, "".join(PurePosixPath(name).suffixes), address)
-                    yield from (*faults, Arrival(address, version, documents))
+                    yield from faults
+                    yield Arrival(address, version, documents)
 
     def _bounded(self, work: Callable[[], T], place: str) -> T:
         try:

@@ -54,7 +54,8 @@ class WebSource:
         version = json.dumps({"asks": asks, "digest": digest})
         if not (feed := _feed(address, response)):
             documents, faults = read_fetched(response.content, self._name, _suffix(address, response), shown(self.url))
-            yield from (*faults, Arrival(self.url, version, documents))
+            yield from faults
+            yield Arrival(self.url, version, documents)
             return
         if len(feed.entries) > MOST_ENTRIES:
             yield Fault(shown(self.url), f"Has more than {MOST_ENTRIES:,} entries. Only the first so many are read.")
