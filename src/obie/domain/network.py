@@ -17,7 +17,7 @@ from obie.language.threads import one_thread as one_thread
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
 TABLE_SCALE = 24  # A table holds standard scores times this, in one byte each.
-_BATCH = 2048
+_BATCH, _FEW = 2048, 64
 _CLASH = -1
 _SURE = 0.998  # Where one network is so sure that a thing is nothing, the others are not asked.
 
@@ -96,7 +96,9 @@ class Inputs:
         return self._means(self.views[rows].reshape(-1, 2)).reshape(len(rows), -1)
 
     def distinct(self) -> list[tuple[Floats, Rows | slice]]:
-        """For each view, its different vectors, and which of them each thing has."""
+        """For each view, its different vectors, and which of them each thing has. A few things' views count as one."""
+        if len(self) < _FEW:
+            return [(self.dense(np.arange(len(self))), slice(None))]
         found: list[tuple[Floats, Rows | slice]] = []
         for runs in self.views.transpose(1, 0, 2):
             keys = np.ascontiguousarray(runs).view(np.int64)[:, 0]

@@ -11,14 +11,19 @@ import numpy as np
 from obie.annotations import Annotations, Span
 from obie.documents.labels import Labels
 from obie.domain.learned import FILLER, INCIDENT, MENTION, RELATION, TRIGGER
-from obie.domain.network import Inputs
+from obie.domain.network import Inputs, Scaler, one_thread
 from obie.domain.skim import Skim, rough_sentences, sentence_inputs
+from obie.language.analysis import Analysis
+from obie.language.encoder import load_encoder
+from obie.language.models import SHALLOW_ENCODER
 from obie.learning.committees import fit_folds
 from obie.learning.descent import Recipe
+from obie.learning.projection import imitating_scaler
 
 _RECIPE = Recipe(units=16, embedding=16, epochs=3, embedding_rate=0.03, dropout=0.3, easy_share=1)
-_RECALL = 0.9  # the share of facts whose sentences are to be read
+_RECALL = 0.86  # the share of facts whose sentences are to be read
 _FEWEST_SENTENCES = 200  # with facts. Fewer teach too little of how facts are worded.
+_IMITATED_TOKENS = 20_000
 _WORTHWHILE = 0.85  # the most that may be read, of all the text, for skimming to be worth its errors
 
 
@@ -75,6 +80,18 @@ def learn_skim(documents: Iterable[Labels], tasks: Collection[str], encoder: str
     threshold = float(odds[order[np.searchsorted(np.cumsum(facts[order]), _RECALL * facts.sum())]])
     is_worthwhile = len(networks) > 1 and np.average(odds >= threshold, weights=sizes) <= _WORTHWHILE
     return Skim(encoder, networks, threshold) if is_worthwhile else Skim(encoder)
+
+
+def shallow_scaler(analyses: Iterable[Analysis], scaler: Scaler) -> Scaler:
+    """Lets classifiers that learned from the small encoder read its lower layers alone."""
+    lower, scores = [], []
+    for analysis in analyses:
+        lower.append(load_encoder(SHALLOW_ENCODER).encode(analysis.parse))
+        scores.append(scaler.standardise(analysis.vectors()))
+        if sum(map(len, lower)) >= _IMITATED_TOKENS:
+            break
+    with one_thread():
+        return imitating_scaler(np.concatenate(lower, dtype=np.float32), np.concatenate(scores))
 
 
 def _facts(labels: Labels, tasks: Collection[str]) -> Iterator[tuple[int, float]]:

@@ -12,7 +12,7 @@ from obie.domain.learned import Domain, Learned, Taught, with_threshold, without
 from obie.domain.saving import dump, load
 from obie.domain.verdicts import Ruling
 from obie.extraction.pipeline import extract
-from obie.language.models import SMALL_ENCODER, encoder_folder
+from obie.language.models import SHALLOW_ENCODER, SMALL_ENCODER, encoder_folder
 from obie.progress import Progress, tracked
 from obie.store.analyses import Analyses
 from obie.store.database import State, digest_of, transaction
@@ -20,6 +20,7 @@ from obie.store.documents import Documents
 from obie.store.log import Log
 
 LEAST_TEXT, _SAMPLE_LENGTH = 50_000, 600_000  # characters to learn from
+_BOLDNESS = 0.85
 
 
 class Distilled:
@@ -60,7 +61,7 @@ class Distilled:
         if not own.skim:
             return digest, domain
         if not self._current or self._current[0] is not domain or self._current[1] != digest:
-            learned = without_patterns(own, rulings) if own.scaler else replace(domain.learned, skim=own.skim)
+            learned = without_patterns(own, rulings) if own.committees else _lightened(domain.learned, own)
             fast = replace(domain, learned=learned, taught=Taught(relevance=domain.taught.relevance))
             self._current = domain, digest, with_threshold(fast, domain.threshold)
         return self._current[1:]
@@ -92,7 +93,7 @@ class Distilled:
     def _learn(self, teacher: Domain, sample: list[Document], analyses: Analyses) -> Learned:
         """With no skim where there is too little to learn from."""
         from obie.documents.labels import name_terms
-        from obie.learning.distillation import as_labels, learn_skim
+        from obie.learning.distillation import as_labels, learn_skim, shallow_scaler
         from obie.learning.training import learn
 
         tasks = {*teacher.learned.committees, *teacher.taught.judges}
@@ -102,18 +103,34 @@ class Distilled:
         known = {labels.text for labels in lessons if not labels.labelled}
         unlabelled = [document for document in sample if document.text not in known]
         needs_student = _needs_student(teacher, analyses)
-        if needs_student and sum(map(len, (*known, *(document.text for document in unlabelled)))) < LEAST_TEXT:
+        has_enough = sum(map(len, (*known, *(document.text for document in unlabelled)))) >= LEAST_TEXT
+        if needs_student and not has_enough:
             return Learned()
         for document in tracked(unlabelled, "Reading for --fast", self._progress):
             found = extract(document, analyses.of(document, keep=len(document.text) < _SAMPLE_LENGTH), teacher)
             lessons.append(as_labels(found, tasks))
-        learned = Learned()
+        learned, encoder = Learned(), SMALL_ENCODER
         if needs_student:
             encoder_folder(SMALL_ENCODER, self._progress)
             small = Analyses(self._database, self._cache, SMALL_ENCODER)
-            if not (learned := learn(lessons, teacher.ontology, small.of, progress=self._progress)).scaler:
+            if not (learned := learn(lessons, teacher.ontology, small.of, progress=self._progress)).committees:
                 return Learned()
-        return replace(learned, skim=learn_skim(lessons, tasks, SMALL_ENCODER))
+        elif teacher.learned.scaler and has_enough:
+            encoder_folder(encoder := SHALLOW_ENCODER, self._progress)
+            read = (analysis for labels in lessons for analysis in analyses.of(Document(labels.id, labels.text)))
+            learned = Learned(shallow_scaler(read, teacher.learned.scaler))
+        return replace(learned, skim=learn_skim(lessons, tasks, encoder))
+
+
+def _lightened(default: Learned, own: Learned) -> Learned:
+    """One network in place of each four. A shallower encoder leaves them less sure, so their thresholds fall."""
+    share = _BOLDNESS if own.scaler else 1
+    committees = {
+        task: replace(committee, judges=committee.judges[:1], threshold=share * committee.threshold)
+        for task, committee in default.committees.items()
+    }
+    taggers = {kind: networks[:1] for kind, networks in default.taggers.items()}
+    return replace(default, scaler=own.scaler or default.scaler, taggers=taggers, committees=committees, skim=own.skim)
 
 
 def _needs_student(teacher: Domain, analyses: Analyses) -> bool:
