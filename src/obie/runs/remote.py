@@ -48,7 +48,7 @@ class _Unpacked:
         with closing(connect(folder.database)) as stored:
             stored.backup(self._database)
         reader = Reader.of(Domains(self._database, folder, silent), keep=True, stages=parcel.stages, fast=parcel.fast)
-        reader.analyses._room = 0
+        reader.analyses.limit_cache(0)
         self._reader = replace(reader, domain=replace(reader.domain, verdicts=parcel.verdicts))
 
     def read(self, batch: Batch, known: Parses | None) -> tuple[list[Outcome], Parses]:

@@ -34,7 +34,7 @@ def _serve() -> None:
         reader = Reader.of(domains, keep=job.keep, stages=job.stages, fast=job.fast)
     except (ObieError, OSError, sqlite3.Error):
         return  # The parent reads for itself.
-    domains.analyses._room //= job.workers
+    domains.analyses.limit_cache(1 / job.workers)
     answer(reader.digest == job.digest)
     while True:
         batch = pickle.load(sys.stdin.buffer)

@@ -56,6 +56,10 @@ class Analyses:
                 file.unlink(missing_ok=True)
         self.__dict__.pop("_room", None)
 
+    def limit_cache(self, share: float) -> None:
+        """Leaves this process only that share of the room for vectors, since it cannot see what others add."""
+        self._room = int(self._room * share)
+
     @cached_property
     def _room(self) -> int:
         return CACHE_LIMIT - sum(file.stat().st_size for file in self._cache.glob("*.f16"))
