@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -12,6 +13,7 @@ from obie.faults import ObieError
 def main() -> None:
     import sqlite3
 
+    gc.set_threshold(20_000, 20, 20)  # Each full search for garbage walks all the models, and finds little.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

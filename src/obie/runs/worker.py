@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import sqlite3
@@ -48,6 +49,7 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(20_000, 20, 20)  # as in the command line
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # The parent has gone.
         _serve()
     os._exit(0)
