@@ -35,6 +35,7 @@ def news(tmp_path_factory):
         ("Who does Mara Voss work for?", "Norvane Labs", "facts"),
         ("Who is Mara Voss?", "a chemist", "facts"),
         ("Who is the chairman of Brumio Freight?", "Daniel Reyes", "facts"),
+        ("Who is the Chairman of Brumio Freight?", "Daniel Reyes", "facts"),
         ("How old is Ivo Brandt?", "52", "facts"),
         ("Who is Paul Keller's parent?", "Anna Keller", "facts"),
         ("Who bought Tessaly Optics?", "Norvane Labs", "general events"),

@@ -9,6 +9,7 @@ import re
 from dataclasses import dataclass, field
 
 from obie.collection.forms import day_of
+from obie.extraction.general.roles import POSITIONS
 from obie.finding.asking.words import kin_of, plain, senses, words_of
 from obie.language.clauses import IDENTITY, OBJECT, SUBJECT
 from obie.language.dictionary import PREPOSITIONS, base_forms, is_everyday_word, is_participle, known_words
@@ -106,6 +107,8 @@ class _Reader:
         for t, word in enumerate(self._words[: self._end]):
             is_name = t > 0 and parse.words[t][0].isupper() and t != asked
             is_name &= self._is_cased or not (base_forms(word, "verb") and is_everyday_word(word))
+            if word in POSITIONS and not any(parse.words[n][0].isupper() for n in (t - 1, t + 1) if n > 0):
+                is_name = False  # "the CEO of Acme", but "Ann King"
             is_function = word in _BE | _DO | _HAVE | _EMPTY or word in _KINDS or word in ("how", "many", "much", "not")
             if t in timed or not re.search(r"\w", word) or not (is_name or parse.pos[t] in _CONTENT):
                 continue
