@@ -192,3 +192,15 @@ def test_a_new_document_leaves_what_was_taught_and_the_others_alone(make_project
     assert project.update() == 0
     project.add(*(Document(f"e{n}", f"They grew {fruit}.") for n, fruit in enumerate(["limes", "dates", "melons"])))
     assert project.update() == 6
+
+
+def test_a_firm_that_speaks_is_neither_a_place_nor_its_own_factory(make_project):
+    project = make_project(
+        "classes: {Organization: null, Place: null, Site: {synonyms: factory, part_of: Organization}}"
+    )
+    found = project.extract_text(
+        "Fire destroys Halvermoor paint factory\n\nA fire destroyed a paint factory owned by Halvermoor Coatings Ltd in "
+        "Aldersthorpe. Halvermoor, which supplies paints, said the factory made a third of its output."
+    )
+    types = {entity.name: {mention.type for mention in entity.mentions} - {None} for entity in found.entities}
+    assert (types["Halvermoor Coatings Ltd"], "Halvermoor" in types) == ({"Organization"}, False)

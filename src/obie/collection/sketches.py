@@ -85,7 +85,10 @@ class Entities:
         term = self.ontology.classes.get(entity.type or "")
         if term and "named" in kinds and entity.name.lower() in (term.label.lower(), *term.synonyms):
             return ()  # Each country has its Senate.
-        if any(map(_is_capitalised, own)) or "named" in kinds:
+        is_shouted = own[0].evidence.sentence.text.isupper() and "organisation" not in kinds
+        if "named" in kinds or (
+            any(map(_is_capitalised, own)) and not (is_shouted and all(map(is_usually_lower, words)))
+        ):
             return words
         is_term = entity.type and kinds.isdisjoint(_SORTS) and not words[-1].endswith("s")
         return words if is_term and 2 * sum(self._follows(_DETERMINED, m) for m in own) <= len(own) else ()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from obie.domain.learned import Domain, Words
 from obie.extraction.variants import are_variants
+from obie.ontology import Ontology
 
 Key = tuple[int, int]
 """A phrase, by the offsets of the mention that stands for it."""
@@ -65,7 +66,7 @@ class Chains:
         ours, theirs, ontology = self.traits(one), self.traits(other), self._domain.ontology
         if other in map(self.chain_of, ours.apart) or one in map(self.chain_of, theirs.apart):
             return True
-        if any(ontology.are_disjoint(first, second) for first in ours.types for second in theirs.types):
+        if any(_are_two(first, second, ontology) for first in ours.types for second in theirs.types):
             return True
         for trait in {trait for trait, _ in ours.values} & {trait for trait, _ in theirs.values}:
             if not any(value[0] == trait for value in ours.values & theirs.values):
@@ -87,3 +88,10 @@ class Chains:
             for name in fullest(ours.names)
             for other in fullest(theirs.names)
         )
+
+
+def _are_two(first: str, second: str, ontology: Ontology) -> bool:
+    """A factory that is part of a company is not that company."""
+    pairs = ((whole, other) for part, other in ((first, second), (second, first)) for whole in ontology.wholes(part))
+    is_part = any(ontology.on_one_line(*pair) for pair in pairs)
+    return ontology.are_disjoint(first, second) or (is_part and not ontology.on_one_line(first, second))

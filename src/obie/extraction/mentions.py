@@ -14,6 +14,7 @@ from obie.language.clauses import dependents
 from obie.language.dictionary import known_words
 from obie.language.parse import Tokens
 from obie.language.phrases import IDIOMS, NOUNS, appositives, is_pronoun, phrase_of
+from obie.language.quotations import SAYING
 from obie.ontology.vocabularies import AMOUNT_KINDS
 
 _BY_FORM, _SURE_OF_KIND = 0.95, 0.9
@@ -136,14 +137,18 @@ def _name_variants(chart: Chart, proposals: Sequence[Proposal]) -> Iterator[Prop
     for (full, _), proposal in best.items():
         for word in dict.fromkeys(full[:1] + full[-1:]):
             by_word.setdefault(word, []).append(proposal)
+    parse = chart.parse
+    heads = ((parse.head_of(name.tokens), words[name.tokens]) for name in chart.names)
+    speakers = {own for head, own in heads if parse.deps[head] == "nsubj" and parse.lemmas[parse.heads[head]] in SAYING}
     for name in chart.names:
         short = words[name.tokens]
         for source in dict.fromkeys(p for word in short[:1] + short[-1:] for p in by_word.get(word, ())):
             is_surely_place = name.kind == "place" and name.confidence >= 0.7 and short != words[source.tokens]
-            is_person = "person" in chart.ontology.kinds(source.type or "")
+            kinds = chart.ontology.kinds(source.type or "")
+            is_person, is_speaker = "person" in kinds, short in speakers and "organisation" in kinds
             if (
                 source.tokens != name.tokens
-                and not is_surely_place
+                and (is_speaker or not is_surely_place)
                 and shortens(short, words[source.tokens], is_person=is_person)
             ):
                 origin = f'another form of "{chart.analysis.span(source.tokens).text}": {source.origin}'
