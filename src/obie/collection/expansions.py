@@ -80,7 +80,8 @@ def _choose(member: Member, candidates: list[_Candidate], count: int, contexts: 
         candidates = [
             c
             for c in candidates
-            if (c.word,) == initials(c.words) or (count <= _OUTNUMBERED * len(c.members) and not is_parent)
+            if (c.word,) == initials(c.words)
+            or (count <= _OUTNUMBERED * len(c.members) and not (is_parent and c.word in c.words))
         ]
     if not candidates:
         return None
