@@ -2,19 +2,21 @@
 
 python benchmarks/pages.py PROJECT
 
+It also gives the CPU time of the server and the browser together, which other work on the machine disturbs far less.
 It needs Chromium and the extra `dev`, and a project that has been extracted. It reads no document again.
 """
 
 import shutil
-import statistics
 import subprocess
 import sys
+from statistics import median
 from urllib.parse import quote
 
-from playwright.sync_api import sync_playwright
+import psutil
+from playwright.sync_api import Page, sync_playwright
 
 RUNS = 5
-# Settled means that no request is under way and nothing is marked as loading, in two frames running.
+# Settled means that no request is under way and nothing is marked as loading, for four frames running.
 SHOW = """async (address) => {
     const start = performance.now();
     let [calm, end] = [0, 0];
@@ -32,10 +34,21 @@ COUNT_REQUESTS = """{
     window.fetch = (...given) => (window.requests++, plain(...given).finally(() => window.requests--));
 }"""
 
+
+def cpu_seconds() -> float:
+    return sum(sum(process.cpu_times()[:2]) for process in psutil.Process().children(recursive=True))
+
+
+def shown(page: Page, address: str) -> tuple[float, float]:
+    page.evaluate(SHOW, "#/rules")
+    before = cpu_seconds()
+    return page.evaluate(SHOW, f"#/{address}"), cpu_seconds() - before
+
+
 command = [sys.executable, "-m", "obie", "serve", sys.argv[1], "--port", "0"]
 with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, sync_playwright() as playwright:
     try:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"]).new_page(
             base_url=server.stdout.readline().strip(), viewport={"width": 1366, "height": 768}
         )
         while not page.request.get("api/project").json()["overview"]["is_indexed"]:
@@ -51,9 +64,9 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, syn
         page.add_init_script(COUNT_REQUESTS)
         page.goto("#/rules")
         page.wait_for_selector("main")
-        print(f"{'Page':40} First  Median of {RUNS} more")
+        print(f"{'Page':40} first  median  CPU: first  median")
         for address in addresses:
-            first, *later = (page.evaluate(SHOW, to) for _ in range(RUNS + 1) for to in (f"#/{address}", "#/rules"))
-            print(f"{address:40} {first:5.2f}  {statistics.median(later[1::2]):.2f}")
+            seconds, cpu = zip(*(shown(page, address) for _ in range(RUNS)), strict=True)
+            print(f"{address:40} {seconds[0]:5.2f} {median(seconds):7.2f} {cpu[0]:11.2f} {median(cpu):7.2f}")
     finally:
         server.terminate()

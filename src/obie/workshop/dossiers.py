@@ -11,7 +11,7 @@ from obie.ontology import Class, Ontology, Property
 from obie.workshop.rulebook import WrittenRule
 from obie.workshop.tree import Kind, Tree
 
-_MOST = 50  # of each list
+_MOST, _MOST_RULES = 50, 20  # of each list
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,7 @@ def dossier_of(
         tuple(_link(link, term.name, ontology) for link in ontology.roles(term.name).values()) if is_class else (),
         term.examples[:_MOST] if isinstance(term, Class) else (),
         own_seeds,
-        tuple(rule for rule in rules if rule.names(term.name))[:_MOST],
+        tuple(rule for rule in rules if rule.names(term.name))[:_MOST_RULES],
         tuple(map(_example, confirmed[:_MOST])),
         tuple(_example(verdict) for verdict in denials if _stem(verdict.spans[0].quote) in known)[:_MOST],
     )

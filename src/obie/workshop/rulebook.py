@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import yaml
@@ -37,7 +38,11 @@ class WrittenRule:
 
 def list_rules(file: Path, *, is_learned: bool = False) -> list[WrittenRule]:
     """As they are written, so that a rule which no longer fits the ontology is listed too."""
-    text = text_of(file)
+    return list(_listed(text_of(file), file, is_learned))
+
+
+@lru_cache(maxsize=2)
+def _listed(text: str, file: Path, is_learned: bool) -> list[WrittenRule]:
     return [_written(item, "".join(lines), n, is_learned) for n, (item, _, lines) in enumerate(_items(text, file), 1)]
 
 

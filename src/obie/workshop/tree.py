@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -11,6 +11,7 @@ from obie.collection.values import Page
 from obie.ontology import Ontology
 
 Kind = Literal["class", "event", "relation", "role"]
+_SMALL = 60  # classes
 _OFFERED, _MOST_SEEDED = 8, 40
 
 
@@ -21,6 +22,7 @@ class Node:
     kind: Kind
     children: int
     parent: str | None  # the first, if it has several
+    below: tuple[Node, ...] = ()  # its children, where a branch of a small ontology is given whole
 
 
 class Tree:
@@ -42,7 +44,15 @@ class Tree:
         else:
             names = self._tops[kind]
         is_property = not parent and kind in ("relation", "role")
-        return Page(tuple(self.node(n, is_property=is_property) for n in names[offset : offset + limit]), len(names))
+        nodes = (self.node(name, is_property=is_property) for name in names[offset : offset + limit])
+        is_small = len(self.ontology.classes) <= _SMALL and all(
+            len(c.parents) < 2 for c in self.ontology.classes.values()
+        )
+        return Page(tuple(self._whole(node, ()) if is_small else node for node in nodes), len(names))
+
+    def _whole(self, node: Node, above: tuple[str, ...]) -> Node:
+        names = self._by_label(self.ontology.children[node.name]) if node.children and node.name not in above else ()
+        return replace(node, below=tuple(self._whole(self.node(name), (*above, node.name)) for name in names))
 
     def search(self, words: str, kinds: Sequence[Kind] = (), *, offset: int = 0, limit: int = 100) -> Page[Node]:
         """The terms whose name, label or synonyms hold all the words. Labels that start with them come first."""

@@ -6,7 +6,7 @@ import { store } from "./store.js";
 export function useData(path, params) {
   const key = JSON.stringify([path, params]);
   const [state, setState] = useState({});
-  useEffect(() => {
+  useLayoutEffect(() => {
     let isWanted = Boolean(path);
     if (path) {
       get(path, params).then(
@@ -23,7 +23,7 @@ export function useData(path, params) {
 export function useJob(path, body, { cancels = false, again } = {}) {
   const key = JSON.stringify([path, body, again]);
   const [state, setState] = useState({});
-  useEffect(() => {
+  useLayoutEffect(() => {
     let [isWanted, running] = [Boolean(path), null];
     const stop = () => cancels && running && cancel(running.id).catch(() => {});
     const onState = (progress) => {

@@ -2,12 +2,10 @@
 import { html, useEffect, useRef, useState } from "../lib/html.js";
 import { useData } from "../lib/hooks.js";
 import { href, route } from "../lib/routes.js";
-import { store } from "../lib/store.js";
 import { capital, number, tint, title } from "../lib/words.js";
 import { Icon, Loaded, Pager } from "../parts/controls.js";
 
 const PAGE = 100;
-const SMALL = 60; // An ontology with fewer classes is shown whole.
 const GROUPS = { class: "Classes", event: "Events", relation: "Relations" };
 export const isProperty = (term) => term.kind === "relation" || term.kind === "role";
 export const termAt = (name, property) => href("ontology", { name, property });
@@ -38,9 +36,10 @@ export const Tree = ({ path }) =>
     `,
   );
 
-function Branch({ kind, parent, path }) {
+function Branch({ kind, parent, path, known }) {
   const [offset, setOffset] = useState(0);
-  const { data } = useData("tree", { kind, parent, offset, limit: PAGE });
+  const fetched = useData(!known?.length && "tree", { kind, parent, offset, limit: PAGE });
+  const data = known?.length ? { items: known, total: known.length } : fetched.data;
   if (!data) return null;
   if (!data.total) return html`<p class="quiet none">None yet</p>`;
   return html`
@@ -52,7 +51,7 @@ function Branch({ kind, parent, path }) {
 }
 
 function Twig({ node, kind, path }) {
-  const [isOpen, setOpen] = useState(store.status.overview.classes + store.status.overview.events < SMALL);
+  const [isOpen, setOpen] = useState(node.below.length > 0);
   const isOnPath = path.includes(node.name);
   useEffect(() => {
     if (isOnPath) setOpen(true);
@@ -75,7 +74,7 @@ function Twig({ node, kind, path }) {
           ${node.children > 0 && html`<small>${number(node.children)}</small>`}
         <//>
       </div>
-      ${isOpen && node.children > 0 && html`<${Branch} kind=${kind} parent=${node.name} path=${path} />`}
+      ${isOpen && node.children > 0 && html`<${Branch} kind=${kind} parent=${node.name} known=${node.below} path=${path} />`}
     </li>
   `;
 }
