@@ -22,7 +22,8 @@ from obie.runs.reader import Reader
 
 PATIENCE = 600  # seconds to wait with no worker at all
 _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[\da-fA-F:]+\]):\d{1,5}")
-_CONNECTING, _LOOKING = 10, 2  # seconds
+_CONNECTING = 60  # seconds. A scheduler answers nobody while it imports obie, which is slow on a busy machine.
+_LOOKING = 2  # seconds between counts of the workers
 
 
 def _connect(address: str) -> Any:
