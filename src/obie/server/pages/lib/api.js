@@ -6,6 +6,9 @@ if (given) {
   history.replaceState(null, "", "#/start");
 }
 
+// The whole address may be pasted into a tab that is open already.
+addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
+
 export class Problem extends Error {
   constructor(faults, status) {
     super(faults.map(worded).join("\n"));

@@ -65,7 +65,7 @@ export function StatusBar({ showsFacts }) {
       <span>
         ${isOnlyNew
           ? `${count(overview.unread, "new document has", "new documents have")} not been read yet.`
-          : `The facts of ${count(overview.outdated, "document")} are out of date: they are from before the latest change.`}
+          : `The facts of ${count(overview.outdated, "document")} are out of date.`}
       </span>
       <${Button} small onClick=${update}>Update facts<//>
     </div>

@@ -3,7 +3,7 @@ import { html, useEffect, useRef, useState } from "../lib/html.js";
 import { useKeys } from "../lib/hooks.js";
 import { overlaps, selectedIn, snapped } from "../lib/offsets.js";
 import { adjust, go, href } from "../lib/routes.js";
-import { background, toast, update } from "../lib/store.js";
+import { act, background, toast, update } from "../lib/store.js";
 import { day, number, percent } from "../lib/words.js";
 import { Button, Check, Select } from "../parts/controls.js";
 import { Dialog, Opener } from "../parts/dialog.js";
@@ -135,10 +135,12 @@ export function Reading({ stretch, params }) {
 }
 
 function Removing({ id, onClose }) {
-  const remove = async () => {
-    await background("document", null, { method: "DELETE", params: { id } });
-    toast("The document was removed.");
+  const remove = () => {
     go("read");
+    act(async () => {
+      await background("document", null, { method: "DELETE", params: { id } });
+      toast("The document was removed.");
+    });
   };
   return html`
     <${Dialog}
