@@ -37,9 +37,7 @@ def main(arguments: list[str]) -> None:
             seconds(arguments, folder / "all.jsonl", cores),
         )
         assert filecmp.cmp(folder / "one.jsonl", folder / "all.jsonl", shallow=False)
-    print(
-        f"1 core: {one:.1f} s. {len(cores)} cores: {every:.1f} s, {one / every:.2f} times as fast, same output."
-    )
+    print(f"1 core: {one:.1f} s. {len(cores)} cores: {every:.1f} s, {one / every:.2f} times as fast, same output.")
 
 
 if __name__ == "__main__":

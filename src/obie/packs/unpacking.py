@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-import shutil
 import tempfile
 from contextlib import closing
 from dataclasses import asdict
@@ -74,7 +73,7 @@ def _fill(folder: Folder, manifest: Manifest, members: dict[str, bytes]) -> None
         (encoder / "card.json").write_text(json.dumps({"base": manifest.encoder, "documents": []}))
         name = digest_of(*(str(crc32(members[f"encoder/{file}"])) for file in ENCODER_FILES))[:12]
         folder.tuned.mkdir()
-        _try_encoder(shutil.move(encoder, folder.tuned / name))
+        _try_encoder(encoder.rename(folder.tuned / name))
     if manifest.threshold:
         folder.settings.write_text(f"threshold = {manifest.threshold}\n{folder.settings.read_text()}")
     with closing(connect(folder.database)) as database, transaction(database):
