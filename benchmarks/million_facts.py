@@ -90,7 +90,9 @@ def main():
         if is_new:
             fill(project, records, options.facts)
         database, known = connect(project.folder / "project.sqlite"), project.knowledge()
-        counts = (database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("statements", "sources"))
+        counts = (
+            database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("statements", "sources")
+        )
         size = (project.folder / "project.sqlite").stat().st_size >> 20
         print("{:,} facts in {:,} documents;".format(*counts), f"{known.profiles().total:,} profiles; {size:,} MB")
         hubs, chance = known.profiles(limit=5).items, random.Random(0)
@@ -100,7 +102,10 @@ def main():
         filters = [Filter(type="Person"), Filter(entity=hubs[0].id), Filter(entity=hubs[0].id, role="agent")]
         filters += [Filter(type="affiliatedWith", since="2001"), Filter(place=place.id), Filter(role="amount")]
         timed("A profile", [lambda thing=thing: known.profile(thing.id) for thing in others])
-        timed(f"The largest profiles (up to {hubs[0].documents:,} documents)", [lambda t=t: known.profile(t.id) for t in hubs])
+        timed(
+            f"The largest profiles (up to {hubs[0].documents:,} documents)",
+            [lambda t=t: known.profile(t.id) for t in hubs],
+        )
         timed("Profiles by name", [lambda t=t: known.profiles(t.name[:3]) for t in others])
         timed("A search", [lambda own=own: known.search(own) for own in words])
         for where in filters:

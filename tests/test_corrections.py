@@ -135,7 +135,7 @@ def test_a_correction_reads_one_document_until_the_models_learn_from_it(make):
 
 
 def test_enough_corrections_teach_a_judge(make, monkeypatch):
-    monkeypatch.setattr("obie.store.domains._FEWEST_CORRECTIONS", 2)
+    monkeypatch.setattr("obie.store.lessons._FEWEST_CORRECTIONS", 2)
     project = make()
     project.correct.mark("b", "zorbex", "Drug")
     project.correct.reject(facts(project, "mention", "a")[0].id)

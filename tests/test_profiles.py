@@ -147,7 +147,7 @@ def test_any_order_of_arrival_and_removal_gives_the_same_profiles(make_collectio
     people += ["Anna Baker, a surgeon born in 1961,", "Anna Baker, a striker born in 2003,", "the driver"]
     firms = ["Norvane Labs", "Norvane", "Norvane Systems", "the Harbour Safety Agency (HSA)", "the HSA"]
     texts = {
-        f"d{n}": f"On Monday {chance.choice(people)} sued {chance.choice(firms)} in {chance.choice(['Leeds', 'Perth'])}."
+        f"d{n}": "On Monday {} sued {} in {}.".format(*map(chance.choice, (people, firms, ["Leeds", "Perth"])))
         for n in range(30)
     }
     kept = sorted(chance.sample(sorted(texts), 20))
@@ -199,8 +199,8 @@ def test_a_firm_that_speaks_is_neither_a_place_nor_its_own_factory(make_project)
         "classes: {Organization: null, Place: null, Site: {synonyms: factory, part_of: Organization}}"
     )
     found = project.extract_text(
-        "Fire destroys Halvermoor paint factory\n\nA fire destroyed a paint factory owned by Halvermoor Coatings Ltd in "
-        "Aldersthorpe. Halvermoor, which supplies paints, said the factory made a third of its output."
+        "Fire destroys Halvermoor paint factory\n\nA fire destroyed a paint factory owned by Halvermoor Coatings Ltd "
+        "in Aldersthorpe. Halvermoor, which supplies paints, said the factory made a third of its output."
     )
     types = {entity.name: {mention.type for mention in entity.mentions} - {None} for entity in found.entities}
     assert (types["Halvermoor Coatings Ltd"], "Halvermoor" in types) == ({"Organization"}, False)

@@ -292,7 +292,7 @@ class Project:
         self._domains.packed.refuse_teaching()
         if focus and focus not in self.ontology.properties:
             focus = self.ontology.seedable_named(focus)
-        self._domains.learn_from_corrections()
+        self._domains.lessons.admit()
         return teaching_round(self._domains.study(), self._domains.answers, focus, lambda: self.domain.taught, model)
 
     def teach_incidents(self) -> Round:
@@ -369,7 +369,7 @@ class Project:
 
     def update(self) -> int:
         """Learns from the corrections, and brings the knowledge base up to date. Returns how many documents it read."""
-        self._domains.learn_from_corrections()
+        self._domains.lessons.admit()
         read = self._extractor.update()
         self._index()
         return read

@@ -43,12 +43,13 @@ from obie.learning.study import Study
 from obie.ontology import Ontology
 from obie.progress import Progress
 from obie.store.analyses import Analyses
-from obie.store.answers import ANSWER, Answers
+from obie.store.answers import Answers
 from obie.store.database import State, digest_of, transaction
 from obie.store.documents import Documents
 from obie.store.encoders import Encoders
 from obie.store.fast import Distilled
 from obie.store.folder import Folder
+from obie.store.lessons import Lessons
 from obie.store.log import Log, label_digest
 from obie.store.ontologies import OntologyFile
 from obie.store.packed import Packed
@@ -58,14 +59,12 @@ from obie.store.terms import TermLists
 from obie.store.tuned import tune_encoder
 from obie.textfiles import read_text, replacing
 
-_FEWEST_CORRECTIONS = 20  # A judge that began from fewer would change many facts, on little evidence.
-
 
 class Domains:
     def __init__(self, database: sqlite3.Connection, folder: Folder, progress: Progress) -> None:
         self._database, self._folder, self._progress, self._log = database, folder, progress, Log(database)
         self.answers, self._documents = Answers(database), Documents(database)
-        self._state = State(database)
+        self.lessons, self._state = Lessons(database), State(database)
         self._encoders, self._distilled = Encoders(database, folder), Distilled(database, folder.cache, progress)
         self._lists = TermLists(folder.terms, folder.cache, progress)
         self.ontology_file = OntologyFile(database, folder)
@@ -157,36 +156,8 @@ class Domains:
         own = [digest_of(d, repr(self._folder.threshold())) for d in (lessons, self._taught_digest(lessons) or "")]
         return [*own, *map(self._distilled.digest, own)]
 
-    def learn_from_corrections(self) -> None:
-        if waiting := self.waiting():
-            self._state.put("corrections", max(waiting))
-
-    def waiting(self) -> set[int]:
-        """The corrections that hold for their spans, and that nothing has learned from yet."""
-        last = self._state.get("corrections", 0)
-        return {number for number in self._corrections() if number > last}
-
-    def _corrections(self) -> set[int]:
-        return {number for number, entry in self._log.standing(ANSWER).items() if "correction" in entry}
-
     def _said(self) -> tuple[Said, tuple[Verdict, ...]]:
-        """What teaches the judges, and what holds."""
-        ontology, corrections, waiting = self.ontology(), self._corrections(), self.waiting()
-        everything = self.answers.read(ontology)
-        if not corrections:
-            return everything, tuple(everything.held)
-        asked = self.answers.read(ontology, without=corrections)
-        has_judges = asked.verdicts or any(not ontology.is_event(name) for name, _ in self._log.seeds(ontology))
-        is_enough = has_judges or len(corrections - waiting) >= _FEWEST_CORRECTIONS
-        return self.answers.read(ontology, without=waiting) if is_enough else asked, tuple(everything.held)
-
-    def _corrected_terms(self) -> list[tuple[str, str]]:
-        """Each class with the words that a correction gave it, unless a later one took them away."""
-        ontology, taught = self.ontology(), self._corrections() - self.waiting()
-        others = self._log.standing(ANSWER).keys() - taught if taught else ()
-        verdicts = self.answers.read(ontology, without=others).verdicts if taught else ()
-        classes = {" ".join(v.spans[0].quote.split()): v.label for v in verdicts if v.task == MENTION}
-        return sorted((name, term) for term, name in classes.items() if name and not ontology.is_value(name))
+        return self.lessons.said(self.ontology())
 
     def _taught_digest(self, lessons: str) -> str | None:
         """What was taught stands until the lessons or the documents that it came from change, or the rest double.
@@ -234,7 +205,7 @@ class Domains:
             learned_digest,
             rules_text,
             self._aliases_text(),
-            repr(seeds + self._corrected_terms()),
+            repr(seeds + self.lessons.terms(self.ontology())),
             versions,
             *lists.values(),
         )
@@ -256,7 +227,7 @@ class Domains:
             rules, implications = read_rules(rules_text, str(self._folder.rules), ontology)
             row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
             learned = load(row[0], Learned) if row else self.learn() if labels else self.packed.learned()
-            terms = (*learned.terms, *self._corrected_terms())
+            terms = (*learned.terms, *self.lessons.terms(self.ontology()))
             lexicon = build_lexicon(ontology, self._lists.indexes(ontology, lists), seeds, terms)
             self._base = (
                 digest,

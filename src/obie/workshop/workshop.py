@@ -109,7 +109,7 @@ class Workshop:
                 relations=len(ontology.relations),
                 seeds=sum(name in ontology.classes or name in ontology.relations for name in seeded),
                 answers=answers,
-                corrections=len(self._domains.waiting()),
+                corrections=len(self._domains.lessons.waiting()),
                 labelled=labelled,
                 rules=rules,
                 has_own_ontology=not (is_core and ontology.digest == read_ontology(CORE_ONTOLOGY).digest),
