@@ -124,8 +124,8 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     parser.add_argument("--torch", default=sys.executable, metavar="PYTHON")
     parser.add_argument("--words", type=int, default=300_000)
-    parser.add_argument("--bert-share", type=float, default=0.03, help="of the text that BERT is timed on")
-    parser.add_argument("--spacy-share", type=float, default=0.25, help="the same for spaCy")
+    parser.add_argument("--bert-share", type=float, default=0.02, help="of the text that BERT is timed on")
+    parser.add_argument("--spacy-share", type=float, default=0.1, help="the same for spaCy")
     parser.add_argument("--keep", type=Path, help="a folder for the projects, so that a second run need not train")
     options = parser.parse_args()
     if hasattr(os, "sched_setaffinity"):
