@@ -2,7 +2,7 @@
 
 python benchmarks/pages.py PROJECT
 
-It also gives the CPU time of the server and the browser together, which other work on the machine disturbs far less.
+It also gives the API's slowest answer to the page, and the CPU time of the server and the browser together.
 It needs Chromium and the extra `dev`, and a project that has been extracted. It reads no document again.
 """
 
@@ -20,13 +20,15 @@ RUNS = 5
 SHOW = """async (address) => {
     const start = performance.now();
     let [calm, end] = [0, 0];
+    performance.clearResourceTimings();
     location.hash = address;
     while (calm < 4) {
         await new Promise(requestAnimationFrame);
         calm = window.requests || document.querySelector("[aria-busy=true], main progress") ? 0 : calm + 1;
         if (calm === 1) end = performance.now();
     }
-    return (end - start) / 1000;
+    const waits = performance.getEntriesByType("resource").filter((one) => one.name.includes("/api/"));
+    return [(end - start) / 1000, Math.max(0, ...waits.map((one) => one.responseEnd - one.requestStart)) / 1000];
 }"""
 COUNT_REQUESTS = """{
     const plain = fetch;
@@ -39,10 +41,10 @@ def cpu_seconds() -> float:
     return sum(sum(process.cpu_times()[:2]) for process in psutil.Process().children(recursive=True))
 
 
-def shown(page: Page, address: str) -> tuple[float, float]:
+def shown(page: Page, address: str) -> tuple[float, ...]:
     page.evaluate(SHOW, "#/rules")
     before = cpu_seconds()
-    return page.evaluate(SHOW, f"#/{address}"), cpu_seconds() - before
+    return *page.evaluate(SHOW, f"#/{address}"), cpu_seconds() - before
 
 
 command = [sys.executable, "-m", "obie", "serve", sys.argv[1], "--port", "0"]
@@ -64,9 +66,9 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, syn
         page.add_init_script(COUNT_REQUESTS)
         page.goto("#/rules")
         page.wait_for_selector("main")
-        print(f"{'Page':40} first  median  CPU: first  median")
+        print(f"{'Page':40} first  median  slowest answer   CPU")
         for address in addresses:
-            seconds, cpu = zip(*(shown(page, address) for _ in range(RUNS)), strict=True)
-            print(f"{address:40} {seconds[0]:5.2f} {median(seconds):7.2f} {cpu[0]:11.2f} {median(cpu):7.2f}")
+            seconds, answers, cpu = zip(*(shown(page, address) for _ in range(RUNS)), strict=True)
+            print(f"{address:40} {seconds[0]:5.2f} {median(seconds):7.2f} {median(answers):15.2f} {median(cpu):5.2f}")
     finally:
         server.terminate()
