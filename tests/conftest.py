@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 
@@ -7,6 +8,8 @@ from hypothesis import settings
 
 from obie import Document, Project
 
+# A shell starts a background job with Ctrl-C ignored, and the servers that the tests stop would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 

@@ -45,8 +45,9 @@ def count_until(project, file):
     for step in count():
         project._progress("Counting", step, None)
         if file.exists():
-            return "counted"
+            break
         time.sleep(0.01)
+    return "counted"
 
 
 def touch(project, file):

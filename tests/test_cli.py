@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -22,7 +23,8 @@ def test_the_whole_job(obie, jsonl, tmp_path):
     assert "seeds: blaze" in obie("ontology", "show", "news", "fire").stdout
     assert obie("extract", "news", "-o", "all.jsonl").stdout == ""
     direct = obie("extract", "news", news).stdout
-    assert direct == (tmp_path / "all.jsonl").read_text()
+    stored, identities = re.subn(r', "identity": "[pi]\w{16}"', "", (tmp_path / "all.jsonl").read_text())
+    assert (direct, identities) == (stored, 2)
     assert json.loads(direct.splitlines()[0])["templates"][0]["slots"] == {"place": [["Leeds"]]}
     assert 'seed "blaze" of Fire' in obie("explain", "news", "n1", "blaze").stdout
     obie("remove", "news", "n2")

@@ -161,7 +161,8 @@ def test_i_in_a_message_is_its_writer(news):
     text = "I sold my car.\n\nI kept my bike."
     zones = Zone("speech", 0, 14, "Ann Lee"), Zone("speech", 16, len(text), "Tom Hart")
     [found] = news.extract(Document("mail", text, zones=zones))
-    assert [(entity.name, len(entity.mentions)) for entity in found.entities] == [("Ann Lee", 2), ("Tom Hart", 2)]
+    chains = [(entity.name, len(entity.mentions)) for entity in found.entities]
+    assert chains == [("Ann Lee", 2), ("car", 1), ("Tom Hart", 2), ("bike", 1)]
 
 
 def test_a_spokesman_says_we_of_his_company(news):
