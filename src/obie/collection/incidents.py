@@ -81,7 +81,7 @@ def _summary(incident: Incident, ontology: Ontology) -> str:
     """From each role's fillers that have most sources, and no figure that was superseded."""
     if incident.type not in ontology.classes:
         return incident.summary
-    nowhere, fillers = Evidence(Span(-1, -1, ""), ""), []
+    nowhere, fillers = Evidence(Span(-1, -1, ""), ""), list[Filler]()
     for role in {line.type for line in incident.slots}.intersection(ontology.properties):
         lines = [line for line in incident.slots if line.type == role and not line.superseded]
         told = [line for line in lines if 2 * line.sources >= lines[0].sources][:_MOST_TOLD]
