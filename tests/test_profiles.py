@@ -53,6 +53,20 @@ def test_two_people_with_one_name_make_two_profiles(make_collection):
     assert [doubt.is_merged for doubt in knowledge.doubts()].count(False) == 1
 
 
+def test_a_usual_name_with_two_callings_is_two_people(make_collection):
+    project = make_collection(
+        {
+            "a": "John Smith, a baker, opened a shop in Perth.",
+            "b": "John Smith, a senator, voted against the bill in Ohio.",
+            "c": "Senator John Smith spoke in Ohio.",
+            "d": "Ilse Zwartkop, a baker, opened a shop.",
+            "e": "Ilse Zwartkop, a keen rower, won a race.",
+        }
+    )
+    people = [own for own in names(project) if " " in own[0]]
+    assert people == [("Ilse Zwartkop", 2), ("John Smith", 1), ("John Smith", 2)]
+
+
 def test_conflicting_values_stand_side_by_side(make_collection):
     texts = {
         "a": ("Sam Reyes, a surgeon born in 1961, works for Norvane Labs.", "2020-01-05"),

@@ -81,10 +81,15 @@ class Headings:
         things = self.called(name, exact=exact)
         if len(things) > 1 and (exact or things[0].documents < _BY_FAR * things[1].documents):
             options = (
-                f"{t.id}: {t.name}, {t.type or 'of no class'}, in {t.documents:,} of the documents" for t in things
+                f"{t.id}: {t.name}, {t.type or 'of no class'}, as in {self._first_document(t.id)}" for t in things
             )
             raise ObieError(f'"{name}" could mean several. Give one of these ids.', *list(options)[: 4 * _MOST_OFFERED])
         return things[0]
+
+    def _first_document(self, id_: str) -> str:
+        query = "SELECT min(document), count(*) FROM members JOIN sources ON sources.number = source WHERE thing = ?"
+        first, count = self._database.execute(query, (id_,)).fetchone()
+        return f'"{first}"' + f" and {count - 1:,} more" * (count > 1)
 
     def within(self, name: str) -> list[str]:
         """The ids of the place and of those that lie in it. A country need not itself be mentioned."""

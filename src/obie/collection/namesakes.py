@@ -9,7 +9,8 @@ from difflib import SequenceMatcher
 from obie.annotations import values_agree
 from obie.collection.expansions import Contexts, is_rare
 from obie.collection.forms import ALIKE, Member, Words, likeness
-from obie.extraction.variants import given_name_forms
+from obie.collection.sketches import rarity
+from obie.extraction.variants import given_name_forms, is_given_name
 
 Group = list[Member]
 _IDENTIFIERS = ("link", "place")
@@ -17,6 +18,9 @@ _CONTRASTING = ("another", "other", "second", "third", "fourth")
 _MOST_RIVALS = 30  # A name is compared with so many of the commonest that are like it.
 _MOST_ASKED = 200
 _OVERWHELMING = 0.8
+_USUAL_SURNAME = 8000  # its rank among all words
+_FAMOUS = 20  # A name in more documents than this is taken to be one person's, whatever she is called in each.
+_AKIN = 2
 
 
 def group_names(members: Sequence[Member], contexts: Contexts) -> list[Group]:
@@ -27,7 +31,7 @@ def group_names(members: Sequence[Member], contexts: Contexts) -> list[Group]:
         by_name[member.words].append(member)
     groups = [part for own in by_name.values() for part in _by_sort(own, contexts)]
     joined = _join_variants(sorted(groups, key=lambda g: (-len(g), -len(g[0].words), g[0].key)), contexts)
-    return [part for group in joined for part in _by_traits(group, contexts)]
+    return [own for group in joined for part in _by_traits(group, contexts) for own in _by_calling(part, contexts)]
 
 
 def group_descriptions(members: Sequence[Member]) -> list[Group]:
@@ -161,6 +165,23 @@ def _by_traits(members: Group, contexts: Contexts) -> list[Group]:
     if len(groups) < 2:
         return [members]
     rest = share_out(plain, groups, contexts)
+    return [*groups, *([rest] if rest else [])]
+
+
+def _by_calling(members: Group, contexts: Contexts) -> list[Group]:
+    """John Smith the baker and John Smith the senator are two, unless their documents have something else in common."""
+    words = members[0].words
+    is_usual = len(words) == 2 and is_given_name(words[0]) and rarity(words[1]) < _USUAL_SURNAME
+    if not (is_usual and members[0].form.sort == "person" and 1 < len(members) <= _FAMOUS):
+        return [members]
+    groups: list[Group] = []
+    tied = [member for member in members if any(token[0] == "+" for token in contexts([member]))]
+    for member in tied:
+        alike = [g for g in groups if any(likeness(contexts([member]), contexts([m]), words) >= _AKIN for m in g)]
+        groups = [[*(m for group in alike for m in group), member], *(g for g in groups if g not in alike)]
+    if len(groups) < 2:
+        return [members]
+    rest = share_out([member for member in members if member not in tied], groups, contexts)
     return [*groups, *([rest] if rest else [])]
 
 
