@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from obie.domain.committee import PATTERN, WELL_TAUGHT, Candidates, Committee
-from obie.domain.learned import MENTION
+from obie.domain.learned import MENTION, PARTICIPANT
 from obie.domain.network import Floats, log_probabilities
 from obie.extraction.candidates import TERM, edges_of, known_terms, phrases, span_candidates
 from obie.extraction.chart import Chart, Proposal
@@ -32,7 +32,9 @@ def decide_spans(chart: Chart, kind: str, proposals: Sequence[Proposal] = ()) ->
         scope, taggers = features.scope(), chart.domain.learned.taggers[kind]
         tagged = tagged_spans(chart.parse, np.exp(log_probabilities(taggers, features.tokens())), scope)
         within = set(scope.tolist())
-        known = known_terms(chart.parse, committee.tallies[TERM].fruitful)
+        # Known terms make many candidates, and add few participants to those that the span model sees.
+        is_hasty = kind == PARTICIPANT and chart.domain.learned.skim
+        known = () if is_hasty else known_terms(chart.parse, committee.tallies[TERM].fruitful)
         spans = {*tagged, *(tokens for tokens in known if tokens[0] in within), *(p.tokens for p in proposals)}
         spans |= phrases(chart.parse) if kind == MENTION else set()
         is_watched = chart.watched and within.issuperset(range(*chart.watched))

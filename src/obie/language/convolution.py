@@ -17,7 +17,7 @@ class Convolution:
     """Embeds each token's forms, and then mixes it with its neighbours layer by layer."""
 
     def __init__(self, model: Model[Any, Any]) -> None:
-        parts = list(model.walk(order="dfs_pre"))
+        parts: list[Any] = list(model.walk(order="dfs_pre"))
         self._tables = [(p.get_param("E"), p.attrs["seed"]) for p in parts if p.name == "hashembed"]
         maxouts, norms = ([part for part in parts if part.name == name] for name in ("maxout", "layernorm"))
         self._layers = [
@@ -39,11 +39,11 @@ class Convolution:
         ]
         embedded, reach = _layer(np.concatenate(parts, axis=1), *self._layers[0]), len(self._layers) - 1
         rows = np.arange(len(kinds)) + reach * np.repeat(np.arange(1, len(sizes) + 1), sizes)
-        states = np.zeros((rows[-1] + 1 + reach, embedded.shape[1]), np.float32)
+        states: _Floats = np.zeros((rows[-1] + 1 + reach, embedded.shape[1]), np.float32)
         states[rows] = embedded[kinds]
         for weights in self._layers[1:]:
             states[1:-1] += _layer(np.concatenate([states[:-2], states[1:-1], states[2:]], axis=1), *weights)
-        return states[rows]
+        return states.take(rows, axis=0)
 
 
 def _layer(given: _Floats, matrix: _Floats, bias: _Floats, scale: _Floats, shift: _Floats) -> _Floats:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import spacy
-from spacy.attrs import IDS
+from spacy.attrs import IDS  # type: ignore[import-not-found]
 from spacy.tokens import Doc, MorphAnalysis
 from thinc.api import Model, NumpyOps
 
@@ -26,7 +26,8 @@ _PROPERTIES = ("LOWER", "NORM", "PREFIX", "SUFFIX", "SHAPE", "IS_SPACE", "IS_PUN
 
 class Tagger:
     def __init__(self) -> None:
-        self.nlp = nlp = spacy.load(parser_folder(), exclude=["senter"])
+        nlp: Any = spacy.load(parser_folder(), exclude=["senter"])
+        self.nlp = nlp
         # The networks read nothing else of a word, and each property costs time for every new one.
         nlp.vocab.lex_attr_getters = {IDS[name]: nlp.vocab.lex_attr_getters[IDS[name]] for name in _PROPERTIES}
         pipes: dict[str, Any] = dict(nlp.pipeline)
@@ -44,7 +45,7 @@ class Tagger:
 
     def fill(self, parse: Parse, paragraphs: Sequence[tuple[list[str], list[bool]]]) -> None:
         """Adds all but the offsets. Each paragraph is its words, and whether a space follows each."""
-        docs = [Doc(self.nlp.vocab, words=words, spaces=spaces) for words, spaces in paragraphs]
+        docs: list[Any] = [Doc(self.nlp.vocab, words=words, spaces=spaces) for words, spaces in paragraphs]
         sizes = [len(doc) for doc in docs]
         numbers: dict[tuple[str, bool], int] = {}
         kinds = np.array([numbers.setdefault(k, len(numbers)) for own in paragraphs for k in zip(*own, strict=True)])

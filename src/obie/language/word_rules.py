@@ -60,7 +60,7 @@ class WordRules:
             wanted, bit = test.get(attribute, {"NOT_IN": []}), 1 << number
             [(operator, values)] = wanted.items() if isinstance(wanted, dict) else [("IN", [wanted])]
             if operator == "REGEX":
-                patterns.append((bit, re.compile(values)))
+                patterns.append((bit, re.compile(str(values))))
                 continue
             usual |= bit * (operator == "NOT_IN")
             named |= {value: named.get(value, 0) | bit for value in values}

@@ -61,7 +61,7 @@ def as_labels(found: Annotations, tasks: Collection[str]) -> Labels:
 
 def learn_skim(documents: Iterable[Labels], tasks: Collection[str], encoder: str) -> Skim:
     """Its threshold is set on sentences that each network did not learn from."""
-    parts, counts, sizes = [], [], []
+    parts, counts, sizes = [], [], list[int]()
     for labels in (labels for labels in documents if labels.labelled is None):
         if sentences := list(chain.from_iterable(rough_sentences(labels.text))):
             parts.append((0, sentence_inputs(labels.text, sentences)))
@@ -78,7 +78,7 @@ def learn_skim(documents: Iterable[Labels], tasks: Collection[str], encoder: str
     odds = held_out[:, 1] - held_out[:, 0]
     order = np.argsort(-odds, kind="stable")
     threshold = float(odds[order[np.searchsorted(np.cumsum(facts[order]), _RECALL * facts.sum())]])
-    is_worthwhile = len(networks) > 1 and np.average(odds >= threshold, weights=sizes) <= _WORTHWHILE
+    is_worthwhile = len(networks) > 1 and np.dot(odds >= threshold, sizes) / sum(sizes) <= _WORTHWHILE
     return Skim(encoder, networks, threshold) if is_worthwhile else Skim(encoder)
 
 
