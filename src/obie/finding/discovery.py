@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import re
-import textwrap
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,15 +11,15 @@ import yaml
 
 from obie.collection.facts import Facts
 from obie.collection.forms import label
-from obie.faults import Fault, ObieError
+from obie.faults import ObieError
 from obie.finding.kept import is_outgrown, kept, last_kept
 from obie.finding.named import tidied
 from obie.finding.values import Suggestion
 from obie.progress import Progress
+from obie.store import rulebook
 from obie.store.analyses import Analyses
 from obie.store.database import transaction
 from obie.store.log import Log
-from obie.textfiles import read_text, replacing
 
 _VERSION = 1
 _SETTLED, _KEPT = "settled suggestion", "gaps"
@@ -103,14 +100,16 @@ class Discovery:
         add, describe = self._tools.edit.add, self._tools.edit.describe
         event, name = ontology.event_named(event), " ".join(name.split())
         patterns = [text.replace(f"<trigger is {own.parent}>", f"<trigger is {event}>") for text in patterns]
-        text = _with_rules(file, [{"event": event, "pattern": text, "roles": {"x": name}} for text in patterns])
-        is_new = own.range not in (*ontology.classes, "date")
-        add(name, domain=event, range=() if is_new else own.range)  # First, as it is the step that may be refused.
-        if is_new:
-            add(own.range, parents="obie:Money" if own.range == "Money" else f"schema:{own.range}")
-            describe(name, property=True, range=own.range)
-        with replacing(file) as target:
-            target.write(text.encode())
+        rules = [{"event": event, "pattern": text, "roles": {"x": name}} for text in patterns]
+        entries = yaml.safe_dump(rules, sort_keys=False, allow_unicode=True, width=1000, default_flow_style=None)
+        with rulebook.locked(file):
+            text = rulebook.with_rules(file, entries if rules else "")
+            is_new = own.range not in (*ontology.classes, "date")
+            add(name, domain=event, range=() if is_new else own.range)  # First, as it is the step that may be refused.
+            if is_new:
+                add(own.range, parents="obie:Money" if own.range == "Money" else f"schema:{own.range}")
+                describe(name, property=True, range=own.range)
+            rulebook.save(file, text)
         return name
 
     def _unsettled(self, listed: Any) -> list[Suggestion]:
@@ -128,17 +127,3 @@ class Discovery:
 def _marks(own: Suggestion) -> list[str]:
     """Digests, so that the log keeps no word of a document that may be removed."""
     return [label(own.kind, term) for term in ([f"{own.parent} {own.name}"] if own.kind == "role" else own.terms)]
-
-
-def _with_rules(file: Path, rules: list[dict[str, Any]]) -> str:
-    """The file's text with more rules at its end. Her own lines stay as they are."""
-    old = read_text(file) if file.exists() else ""
-    indent, line_end = re.search(r"(?m)^( *)- |\Z", old), "\r\n" if "\r\n" in old else "\n"
-    added = yaml.safe_dump(rules, sort_keys=False, allow_unicode=True, width=1000, default_flow_style=None) * bool(
-        rules
-    )
-    new = old + ("\n" + textwrap.indent(added, (indent and indent[1]) or "")).replace("\n", line_end)
-    with suppress(yaml.YAMLError, TypeError):
-        if (yaml.safe_load(new) or []) == [*(yaml.safe_load(old) or ()), *rules]:
-            return new
-    raise ObieError(Fault(str(file), 'No rule can be added to it. Make it a list in which each rule starts with "- ".'))

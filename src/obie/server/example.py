@@ -11,7 +11,7 @@ from obie import demo
 from obie.faults import ObieError
 from obie.ontology import CORE_ONTOLOGY
 from obie.project import Project
-from obie.workshop.rulebook import list_rules
+from obie.store.rulebook import list_rules
 
 STARTERS = {"general": CORE_ONTOLOGY, "company-news": demo.FILES / "ontology.yaml"}
 

@@ -53,8 +53,8 @@ MIGRATIONS = (
         # The rest is the index of obie.collection. A source outlives its document until the index has caught up.
         """CREATE TABLE sources (
             number INTEGER PRIMARY KEY AUTOINCREMENT, document TEXT NOT NULL UNIQUE, day TEXT NOT NULL,
-            context TEXT NOT NULL DEFAULT '', original TEXT, indexed INTEGER, domain TEXT,
-            pending INTEGER NOT NULL DEFAULT 1)""",
+            context TEXT NOT NULL DEFAULT '', roles TEXT NOT NULL DEFAULT '[]', original TEXT, indexed INTEGER,
+            domain TEXT, pending INTEGER NOT NULL DEFAULT 1)""",
         "CREATE INDEX sources_by_day ON sources (day)",
         "CREATE INDEX sources_pending ON sources (number) WHERE pending",
         "CREATE VIEW texts AS SELECT number, text FROM sources JOIN documents ON id = document",
@@ -66,7 +66,7 @@ MIGRATIONS = (
             expansion TEXT, doubt TEXT, name TEXT NOT NULL, type TEXT, day TEXT NOT NULL, place TEXT,
             labels TEXT NOT NULL, digest INTEGER NOT NULL, form TEXT NOT NULL, context TEXT NOT NULL)""",
         "CREATE INDEX members_by_source ON members (source)",
-        "CREATE INDEX members_by_thing ON members (thing, day)",
+        "CREATE INDEX members_by_thing ON members (thing, day, source)",
         "CREATE INDEX members_by_block ON members (block) WHERE block NOT NULL",
         "CREATE INDEX members_short ON members (short) WHERE short NOT NULL",
         "CREATE INDEX members_pending ON members (pending, kind) WHERE pending",
@@ -91,9 +91,9 @@ MIGRATIONS = (
             kind TEXT NOT NULL, type TEXT NOT NULL, realis TEXT NOT NULL, confidence REAL NOT NULL, day TEXT NOT NULL,
             member INTEGER, content TEXT NOT NULL)""",
         "CREATE INDEX statements_by_source ON statements (source, type, kind, day)",
-        "CREATE INDEX statements_by_day ON statements (day)",
-        "CREATE INDEX statements_by_kind ON statements (kind, day)",
-        "CREATE INDEX statements_by_type ON statements (type, day)",
+        "CREATE INDEX statements_by_day ON statements (day, source)",
+        "CREATE INDEX statements_by_kind ON statements (kind, day, source, realis)",
+        "CREATE INDEX statements_by_type ON statements (type, day, source)",
         "CREATE INDEX statements_by_confidence ON statements (confidence)",
         "CREATE INDEX statements_by_member ON statements (member) WHERE member NOT NULL",
         """CREATE TABLE parts (
@@ -122,19 +122,6 @@ MIGRATIONS = (
         """CREATE TRIGGER facts_found AFTER INSERT ON facts BEGIN
             UPDATE sources SET pending = 1 WHERE document = new.document;
         END""",
-    ),
-    (
-        "ALTER TABLE sources ADD COLUMN roles TEXT NOT NULL DEFAULT '[]'",
-        """UPDATE sources SET roles = (SELECT json_group_array(DISTINCT json_extract(value, '$[0]'))
-            FROM statements s, json_each(s.content, '$[13]') WHERE s.source = sources.number)""",
-        "DROP INDEX statements_by_type",
-        "CREATE INDEX statements_by_type ON statements (type, day, source)",
-        "DROP INDEX statements_by_kind",
-        "CREATE INDEX statements_by_kind ON statements (kind, day, source, realis)",
-        "DROP INDEX statements_by_day",
-        "CREATE INDEX statements_by_day ON statements (day, source)",
-        "DROP INDEX members_by_thing",
-        "CREATE INDEX members_by_thing ON members (thing, day, source)",
     ),
 )
 """Each brings a file to the next format version. One that was released is never edited."""

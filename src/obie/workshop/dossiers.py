@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from obie.domain.learned import MENTION, TRIGGER
 from obie.domain.verdicts import Verdict
 from obie.ontology import Class, Ontology, Property
-from obie.workshop.rulebook import WrittenRule
+from obie.store.rulebook import WrittenRule
 from obie.workshop.tree import Kind, Tree
 
 _MOST, _MOST_RULES = 50, 20  # of each list

@@ -14,16 +14,16 @@ from obie.domain.rules import read_rules
 from obie.extraction.pipeline import extract
 from obie.faults import ObieError
 from obie.progress import Progress, tracked
+from obie.store import rulebook
 from obie.store.documents import Documents
 from obie.store.domains import Domains
 from obie.store.folder import Folder
 from obie.store.log import Log
+from obie.store.rulebook import WrittenRule
 from obie.store.terms import TermLists
-from obie.workshop import rulebook
 from obie.workshop.drafts import Draft, RuleKind
 from obie.workshop.effects import Effect, differences
 from obie.workshop.examples import Mark, draft_from
-from obie.workshop.rulebook import WrittenRule
 from obie.workshop.trials import Trial, Trials
 
 MOST_COMPARED = 20  # documents
@@ -98,7 +98,7 @@ class Rules:
             if name in taken:
                 raise ObieError(f'Another rule is named "{name}". Choose another name.')
             name = name or next(own for n in count(1) if (own := f"{type_.lower()}-{n}") not in taken)
-            text = rulebook.with_rule(rulebook.text_of(file), draft.entry(name))
+            text = rulebook.with_rules(file, draft.entry(name))
             read_rules(text, file.name, ontology)
             rulebook.save(file, text)
             return self.written()[-1]

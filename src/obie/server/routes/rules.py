@@ -13,10 +13,10 @@ from obie.project import Project
 from obie.server.desk import At
 from obie.server.jobs import Job
 from obie.server.shapes import Body, JobState, Name, Names, Offset, OptionalNames, Paging, Wait, Words, begun
+from obie.store.rulebook import WrittenRule
 from obie.workshop.drafts import Draft, Piece, RuleKind
 from obie.workshop.effects import Effect
 from obie.workshop.examples import Mark
-from obie.workshop.rulebook import WrittenRule
 from obie.workshop.trials import Trial
 
 router = APIRouter(prefix="/api", tags=["rules"])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -50,12 +51,17 @@ def text_of(file: Path) -> str:
     return read_text(file) if file.exists() else ""
 
 
-def with_rule(text: str, entry: str) -> str:
-    """At the end, where it sees what all the others found."""
+def with_rules(file: Path, entries: str) -> str:
+    """The file's text with more at its end, where they see what all the others found."""
+    text = text_of(file)
     indent = re.search(r"^( *)- ", text, re.MULTILINE)
-    lines = [(indent[1] if indent else "") + line for line in entry.splitlines()]
+    lines = [(indent[1] if indent else "") + line for line in entries.splitlines()]
     line_end = "\r\n" if "\r\n" in text else "\n"
-    return line_end.join([*([text.rstrip(), ""] if text.strip() else []), *lines, ""])
+    new = line_end.join([*([text.rstrip(), ""] if text.strip() else []), *lines, ""])
+    with suppress(yaml.YAMLError, TypeError):
+        if list(yaml.safe_load(new) or ()) == [*(yaml.safe_load(text) or ()), *(yaml.safe_load(entries) or ())]:
+            return new
+    raise ObieError(Fault(str(file), 'No rule can be added to it. Make it a list in which each rule starts with "- ".'))
 
 
 def without_rule(text: str, file: Path, id_: str) -> str:
