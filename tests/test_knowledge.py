@@ -1,4 +1,5 @@
 import json
+import random
 import runpy
 import sqlite3
 
@@ -184,3 +185,29 @@ def test_the_manuals_example(page, tmp_path, monkeypatch):
     (tmp_path / "example.py").write_text(examples(page, "python")[0])
     runpy.run_path("example.py")
     assert "Norvane Labs" in run("profiles", "news").stdout
+
+
+def test_incidents_do_not_depend_on_the_order_of_arrival(make_project, monkeypatch):
+    monkeypatch.setattr("obie.collection.members.WINDOW", 2)  # so that newcomers often part two neighbours
+    chance = random.Random(0)
+    choices = ["Norvane", "Tessimer", "Korsvelt"], ["", " on 3 May 2024", " on 4 May 2024"], ["", " Crews came late."]
+    texts = {f"d{n}": "Fire wrecked the {}{}.{}".format(*map(chance.choice, choices)) for n in range(40)}
+    kept = sorted(chance.sample(sorted(texts), 28))
+    at_once, by_turns = (
+        make_project(
+            "classes: {Ship: {examples: [Norvane, Tessimer, Korsvelt]}}\nevents: {Fire: {roles: {ship: Ship}}}",
+            '- {event: Fire, pattern: "wrecked <ship>"}',
+        )
+        for _ in range(2)
+    )
+    at_once.add(*(Document(id_, texts[id_], "2024-05-06") for id_ in kept))
+    for id_ in chance.sample(sorted(texts), len(texts)):
+        by_turns.add(Document(id_, texts[id_], "2024-05-06"))
+        by_turns.update()
+    by_turns.remove(*texts.keys() - set(kept))
+    one, other = (
+        sorted((sorted(fact.document for fact in i.reports), i.sources) for i in project.knowledge().incidents())
+        for project in (at_once, by_turns)
+    )
+    assert one == other
+    assert 3 < len(one) < len(kept)

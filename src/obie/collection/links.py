@@ -43,7 +43,9 @@ def stories(seeds: list[Member], members: Members) -> Iterator[tuple[Member, int
         while waiting and len(story) <= _LARGEST_STORY and story.isdisjoint(in_themes):
             one = waiting.pop()
             linked = [
-                other for other in members.numbered(members.near(one)) if other not in story and strength(one, other)
+                other
+                for other in members.numbered(members.near(one.number))
+                if other not in story and strength(one, other)
             ]
             story.update(linked)
             waiting += linked

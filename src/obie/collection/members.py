@@ -61,12 +61,12 @@ class Members:
         # Many documents have every word between them.
         return frozenset(token for token, count in Counter(chain(*each)).items() if count > 1 or token[0] == "+")
 
-    def near(self, member: Member) -> set[int]:
-        places = self.database.execute("SELECT key, position FROM handles WHERE member = ?", (member.number,))
+    def near(self, number: int) -> set[int]:
+        places = self.database.execute("SELECT key, position FROM handles WHERE member = ?", (number,))
         query = "SELECT member FROM handles WHERE key = ? AND position {} ? ORDER BY position {} LIMIT ?"
         sides = [query.format(*side) for side in ((">", "ASC"), ("<", "DESC"))]
         rows = (self.database.execute(side, (*place, WINDOW)) for place in places.fetchall() for side in sides)
-        return {number for (number,) in chain.from_iterable(rows)}
+        return {other for (other,) in chain.from_iterable(rows)}
 
     def disturb(self, numbers: Iterable[int], step: int = TO_GROUP) -> None:
         self.database.executemany(
@@ -109,6 +109,8 @@ class Members:
             self.database.executemany(
                 "INSERT INTO handles VALUES (?, ?, ?)", ((key, position, number) for key in sketch.handles)
             )
+            if step == TO_GROUP:  # It may stand between two that were compared until now.
+                self.disturb(self.near(number))
             yield number
         self.delete(old.values())
 
@@ -119,7 +121,7 @@ class Members:
                     FROM handles own WHERE member = ?"""
                 self.disturb([n for (n,) in self.database.execute(query, (member.number,)) if n], TO_BLOCK)
             else:
-                self.disturb(self.near(member))
+                self.disturb(self.near(member.number))
             self.leave_block(member)
             self.database.execute("UPDATE things SET pending = 1 WHERE id = ?", (member.thing,))
             self.database.execute("DELETE FROM members WHERE number = ?", (member.number,))

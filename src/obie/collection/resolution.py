@@ -72,16 +72,15 @@ def _step(members: Members, decisions: Sequence[Decision]) -> None:
 
 def _block_stories(members: Members, new: list[Member]) -> None:
     """The documents of one story get one block."""
-    seeds = [*new, *members.numbered(number for member in new for number in members.near(member))]
     query = f"UPDATE members SET pending = {TO_BLOCK} WHERE kind = ? AND source = ?"
-    for member, block in stories(seeds, members):
+    for member, block in stories(new, members):
+        members.database.execute("UPDATE members SET pending = 0 WHERE number = ?", (member.number,))
         if member.block != block:
             member.block = block
             row = members.database.execute(
                 "UPDATE members SET block = ? WHERE number = ? RETURNING source", (block, member.number)
             ).fetchone()
             members.database.execute(query, (DESCRIPTION, *row))
-    members.database.executemany("UPDATE members SET pending = 0 WHERE number = ?", ((m.number,) for m in new))
 
 
 def _block_descriptions(members: Members, new: list[Member]) -> None:
@@ -120,8 +119,6 @@ def _blocked(members: Members, done: Iterable[Member]) -> None:
 
 
 def _group(members: Members, seeds: list[Member], things: list[str], decisions: Sequence[Decision]) -> None:
-    # A newcomer may stand between two that were compared until now.
-    seeds = [*seeds, *members.numbered(n for seed in seeds if seed.kind in LIKENESS for n in members.near(seed))]
     seeds += (member for id_ in things for member in members.where("m.thing = ?", id_))
     reached, links = _reach(members, seeds, decisions)
     before = {member: (member.thing, member.doubt) for member in reached}
@@ -164,7 +161,7 @@ def _reach(
                 [n for (n,) in members.database.execute("SELECT number FROM members WHERE thing = ?", (member.thing,))]
             )
         seen.update((member.block, member.thing))
-        for other in members.numbered(members.near(member)) if member.kind in LIKENESS else ():
+        for other in members.numbered(members.near(member.number)) if member.kind in LIKENESS else ():
             pair = (member, other) if member.key < other.key else (other, member)
             if other not in reached and (weight := strength(*pair)):
                 links[pair] = weight
