@@ -89,7 +89,7 @@ class Headings:
     def _first_document(self, id_: str) -> str:
         query = "SELECT min(document), count(*) FROM members JOIN sources ON sources.number = source WHERE thing = ?"
         first, count = self._database.execute(query, (id_,)).fetchone()
-        return f'"{first}"' + f" and {count - 1:,} more" * (count > 1)
+        return f'"{first}" and {count - 1:,} more' if count > 1 else f'"{first}"'
 
     def within(self, name: str) -> list[str]:
         """The ids of the place and of those that lie in it. A country need not itself be mentioned."""
