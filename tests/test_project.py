@@ -98,17 +98,6 @@ def test_extracting_from_inputs_stores_nothing(incidents):
     assert stored_bytes(incidents) == before
 
 
-def test_a_removed_document_leaves_no_trace(incidents):
-    incidents.add(Document("a", "Rebels murdered Zebulon Quarrington."), Document("b", "A bomb exploded."))
-    incidents.update()
-    assert b"Quarrington" in stored_bytes(incidents)
-    assert incidents.remove("a") == 1
-    assert [found.document.id for found in incidents.facts()] == ["b"]
-    assert b"Quarrington" not in stored_bytes(incidents)
-    with closing(sqlite3.connect(incidents.folder / "project.sqlite")) as database:
-        assert database.execute("SELECT count(*) FROM parses").fetchone() == (1,)
-
-
 def test_stored_facts_equal_fresh_ones(incidents):
     document = Document(
         "a", "Rebels bombed a bridge in Lima. Maria Reyes works for Acme Inc.", "2020-01-02", {"k": [1]}

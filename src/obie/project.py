@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, BinaryIO, Self, TypeVar, Unpack
 
 from obie import exports
 from obie.annotations import Annotations, Document
+from obie.collection.erasure import Eraser
 from obie.collection.index import Index
 from obie.collection.knowledge import Knowledge
 from obie.documents.reading import Input, read_documents
@@ -39,7 +40,7 @@ from obie.packs.contents import is_pack
 from obie.progress import Progress, counted, silent, tracked
 from obie.runs.extractor import Extractor, Options
 from obie.runs.shards import Shards
-from obie.store.database import connect, scrub, transaction
+from obie.store.database import connect, transaction
 from obie.store.documents import Change, Documents
 from obie.store.domains import Domains
 from obie.store.folder import Folder, create_folder
@@ -92,7 +93,8 @@ class Project:
         self._domains = Domains(self._database, self._files, progress)
         self._domains.ontology_file.settle()
         self._extractor = Extractor(self._database, self._files, self._domains, progress, on_fault, options)
-        self._graph = Graph(self._database, self._files.cache)
+        self._graph = Graph(self._database, self._files.graph)
+        self._eraser = Eraser(self._database, self._files, self._domains)
 
     @classmethod
     def create(
@@ -192,43 +194,45 @@ class Project:
     def add(self, *inputs: Input, replace: bool = False) -> Counter[Change]:
         """Stores documents. With `replace`, one may take the id of a document that came from another file."""
         changes: Counter[Change] = Counter()
-        origins = set()
+        origins, rewritten = set(), []
         with transaction(self._database):
             for found in counted(self._usable(read_documents(inputs)), "Adding", self._progress):
                 origins.add(found.origin)
                 try:
-                    changes[self._documents.put(found, may_replace=replace)] += 1
+                    change, id_ = self._documents.put(found, may_replace=replace)
                 except ObieError as error:
                     self._on_fault(*error.faults)
-            if removed := sum(map(self._documents.drop_missing, filter(None, origins))):
-                changes["removed"] = removed
-            if changes["replaced"] or removed:
-                self._domains.analyses.sweep()
-        if changes["replaced"] or removed:
+                    continue
+                changes[change] += 1
+                rewritten += [] if id_ is None else [id_]
+            if dropped := [id_ for origin in filter(None, origins) for id_ in self._documents.drop_missing(origin)]:
+                changes["removed"] = len(dropped)
+            if rewritten or dropped:
+                self._eraser.follow([*rewritten, *dropped])
+        if changes["replaced"] or dropped:
             self._graph.forget()
+            self._index()
         return changes
 
     def remove(self, *ids: str) -> int:
         """Erases documents, labelled ones too, with all that came from them. Returns how many there were."""
-        removed, unlabelled = 0, False
         with transaction(self._database):
-            labelled = self._log.label_digests()
-            for id_ in dict.fromkeys(ids):
-                had_labels, was_stored = id_ in labelled, self._documents.erase(id_)
-                self._log.erase(id_)
-                if not (had_labels or was_stored):
-                    self._on_fault(self._unknown(id_))
-                removed, unlabelled = removed + (had_labels or was_stored), unlabelled or had_labels
-            if removed:
-                self._domains.forget_tuning(ids)
-                self._domains.forget(labels_too=unlabelled, removed=ids)
-            self._domains.analyses.sweep()
-        self._index()
-        scrub(self._database)
+            each = (id_ if self._eraser.knows(id_) else self._unknown(id_) for id_ in dict.fromkeys(ids))
+            if not (known := list(self._usable(each))):
+                return 0
+            had_labels = self._eraser.remove(known)
         self._graph.forget()
-        if unlabelled and self._log.label_digests():
+        self._index()
+        self._eraser.finish(insist=True)
+        if had_labels and self._log.label_digests():
             self._domains.learn()
-        return removed
+        return len(known)
+
+    def backup(self, target: PathLike | BinaryIO) -> None:
+        """Copies the project, even while it is in use, to a new folder, a .zip file or a stream."""
+        from obie.exports.backup import back_up
+
+        back_up(self._files, Path(target) if isinstance(target, (str, os.PathLike)) else target)
 
     def seed(self, name: str, *terms: str, withdraw: bool = False) -> str:
         """Gives a class its names or nouns, or an event or relation its trigger words. Returns the term's own name."""
@@ -260,6 +264,7 @@ class Project:
             self._domains.fine_tune(documents)
         if documents:
             self._domains.learn(documents)
+            self._eraser.finish()
         return len(documents)
 
     def teach(self, focus: str | None = None) -> Round:
@@ -478,6 +483,7 @@ class Project:
 
     def _index(self) -> None:
         Index(self._database, self.ontology, self._domains.aliases(), self._progress).refresh()
+        self._eraser.finish()
 
     def _redo(self, ids: Sequence[str]) -> None:
         for found in self._extractor.extracted(filter(None, map(self._documents.get, ids)), keep=True) if ids else ():

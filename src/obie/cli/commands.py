@@ -1,5 +1,6 @@
 """Each command's arguments. What a command needs is imported when it runs, so that help comes at once."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -17,8 +18,8 @@ from obie.cli.serving import serve
 from obie.cli.settings import settings
 from obie.cli.teaching import learned, llm, seed, teach, train
 
-_PLAIN = {"no_args_is_help": True, "rich_markup_mode": None, "pretty_exceptions_enable": False}
-app, rules, models = (Typer(**_PLAIN) for _ in range(3))  # type: ignore[arg-type]
+_plain = partial(Typer, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+app, rules, models = _plain(), _plain(), _plain()
 app.add_typer(ontology, name="ontology", help="Show, check, edit or export an ontology.")
 app.add_typer(correct, name="correct", help="Accept, reject or edit facts; merge or split profiles; undo.")
 app.add_typer(log, name="log", help="Show who said what, or exchange that with colleagues.")
@@ -126,6 +127,20 @@ def remove(
     with opened(project) as target:
         removed = target.remove(*ids)
         tell(f"{count(removed, 'document')} removed.", {"removed": removed}, as_json=as_json)
+
+
+@app.command()
+def backup(
+    project: ProjectFolder,
+    output: Annotated[Path, Option("--output", "-o", metavar="COPY", help="A new folder, or a .zip file.")],
+    as_json: AsJson = False,
+) -> None:
+    """Copy a project, even while it is in use."""
+    from obie.cli.terminal import opened, tell
+
+    with opened(project) as target:
+        target.backup(output)
+        tell(f"Copied {project} to {output}.", {"backup": output}, as_json=as_json)
 
 
 for command in (settings, seed, teach, train, learned, extract, pack, export, sparql, serve, watch, mcp):

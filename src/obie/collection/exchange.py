@@ -138,10 +138,7 @@ def merge_log(database: sqlite3.Connection, file: Path) -> Merged:
 
 def _ids(entries: list[Logged]) -> dict[int, str]:
     """An entry keeps the id that its first project gave it."""
-    return {
-        e.number: e.content.get("colleague") or digest_of(str(e.number), e.time, e.author, repr(e.content))
-        for e in entries
-    }
+    return {e.number: e.content.get("colleague") or digest_of(str(e.number), e.time, e.author) for e in entries}
 
 
 def _read(file: Path) -> list[tuple[_Line, dict[str, Any]]]:

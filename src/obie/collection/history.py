@@ -58,7 +58,7 @@ class History:
             yield (verdict["task"], verdict["document"], spans), verdict["label"]
         if ruling := content.get("ruling"):
             yield (ruling["task"], ruling["place"]), ruling["label"]
-        if logged.kind == IDENTITY:
+        if logged.kind == IDENTITY and all(content["sides"]):
             first, second = sides = Decision.of(content).sides
             earlier = (
                 question

@@ -21,6 +21,7 @@ from obie.ontology import Ontology
 from obie.progress import Progress, tracked
 from obie.store.database import State, transaction
 from obie.store.documents import Documents
+from obie.store.scrubbing import note_erasure
 
 INDEX_VERSION = 1
 _BATCH = 200
@@ -64,12 +65,15 @@ class Index:
         if not text_digest:
             members.delete(members.where("m.source = ?", source))
             self._database.execute("DELETE FROM sources WHERE number = ?", (source,))
+            note_erasure(self._database)
             return
         aliases = self._aliases.same, sorted(map(sorted, self._aliases.different))
         digest = content and code(INDEX_VERSION, self._ontology.digest, aliases, text_digest, content.hex())
         if digest and digest != indexed:
             found = self._documents.found(id_)
             assert found
+            if not indexed and members.where("m.source = ? LIMIT 1", source):  # Those of the text that it replaced.
+                note_erasure(self._database)
             changes = self._put(source, found, members, old_context)
             if indexed and old_domain != domain:
                 self._keep_changes(source, domain, changes)

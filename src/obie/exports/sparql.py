@@ -67,8 +67,8 @@ def _native(term: dict[str, Any] | None) -> Any:
 
 
 class Graph:
-    def __init__(self, database: sqlite3.Connection, cache: Path) -> None:
-        self._database, self._folder = database, cache / "graph"
+    def __init__(self, database: sqlite3.Connection, folder: Path) -> None:
+        self._database, self._folder = database, folder
 
     def forget(self) -> None:
         """It quotes the documents, so it must go when one of them does."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from obie.store.database import State, snapshot, transaction
+from obie.store.database import State, impatient, snapshot, transaction
 
 _PREFIX = "kept "
 _SMALL, _GROWTH = 300, 1.25
@@ -46,12 +46,7 @@ def kept(database: sqlite3.Connection, name: str, key: list[Any], make: Callable
             return old["result"]
         result = make(old["result"] if old.get("key") == key else None)
     # A reader never waits for a writer: it would rather do the work again.
-    [patience] = database.execute("PRAGMA busy_timeout").fetchone()
-    database.execute("PRAGMA busy_timeout = 200")
-    try:
-        with suppress(sqlite3.OperationalError), transaction(database):
-            if documents_state(database) == documents:
-                state.put(_PREFIX + name, {"key": key, "documents": documents, "result": result})
-    finally:
-        database.execute(f"PRAGMA busy_timeout = {patience}")
+    with suppress(sqlite3.OperationalError), impatient(database), transaction(database):
+        if documents_state(database) == documents:
+            state.put(_PREFIX + name, {"key": key, "documents": documents, "result": result})
     return result

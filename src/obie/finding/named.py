@@ -19,7 +19,7 @@ class Named:
     def all(self) -> list[Logged]:
         """By name."""
         latest = {entry.content["name"].casefold(): entry for entry in self._log.latest([self._kind], 0, -1)[::-1]}
-        return [latest[name] for name in sorted(latest) if not latest[name].content.get("removed")]
+        return [latest[name] for name in sorted(latest)]
 
     def find(self, name: str) -> Logged | None:
         wanted = " ".join(name.split()).casefold()
@@ -35,7 +35,11 @@ class Named:
         self._log.append(self._kind, {**content, "name": tidied(name, f"the name of a {self._kind}")[0]})
 
     def remove(self, name: str) -> None:
-        self.put(self.get(name).content["name"], {"removed": True})
+        """With all its entries, since a name in them may be from a document."""
+        meant = self.get(name).content["name"].casefold()
+        for number, entry in self._log.entries(self._kind).items():
+            if entry["name"].casefold() == meant:
+                self._log.erase(number)
 
 
 def tidied(given: str | Iterable[str], noun: str) -> list[str]:

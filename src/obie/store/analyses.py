@@ -51,8 +51,8 @@ class Analyses:
         held = "SELECT text_digest FROM documents UNION SELECT text_digest FROM log WHERE text_digest IS NOT NULL"
         self._database.execute(f"DELETE FROM parses WHERE text_digest NOT IN ({held})")
         digests = {digest for (digest,) in self._database.execute(held)}
-        for file in filter(Path.is_file, self._cache.glob("*")):
-            if file.name.partition("-")[0] not in digests or not file.stem.endswith(self.version):
+        for file in self._cache.glob("*.f16*"):  # with the drafts that a crash has left
+            if file.name.lstrip(".").partition("-")[0] not in digests or f"-{self.version}." not in file.name:
                 file.unlink(missing_ok=True)
         self.__dict__.pop("_room", None)
 

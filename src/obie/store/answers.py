@@ -40,8 +40,10 @@ class Answers:
                 entry |= {"referred": asdict(asked), "sentence": asdict(sentence)}
         else:
             entry["verdicts"] = list(map(asdict, question.verdicts(reply, ontology)))
+        document = None if isinstance(question, RuleQuestion) else question.document.id
         with transaction(self._database):
-            self._log.append(ANSWER, entry, None if isinstance(question, RuleQuestion) else question.document.id)
+            if document is None or Documents(self._database).has(document):  # It may have been removed meanwhile.
+                self._log.append(ANSWER, entry, document)
 
     def switch_off(self, rules: Iterable[InducedRule], term: str | None) -> None:
         with transaction(self._database):

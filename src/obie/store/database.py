@@ -49,6 +49,7 @@ MIGRATIONS = (
     (
         "CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
         "CREATE INDEX log_by_time ON log (time)",
+        "CREATE INDEX log_by_document ON log (document) WHERE document NOT NULL",
         "CREATE INDEX facts_by_domain ON facts (document, domain_digest)",
         # The rest is the index of obie.collection. A source outlives its document until the index has caught up.
         """CREATE TABLE sources (
@@ -166,6 +167,17 @@ def snapshot(database: sqlite3.Connection) -> Iterator[None]:
         database.execute("RELEASE reading")
 
 
+@contextmanager
+def impatient(database: sqlite3.Connection) -> Iterator[None]:
+    """For writes that can as well be left for later. They raise sqlite3.OperationalError rather than wait."""
+    [patience] = database.execute("PRAGMA busy_timeout").fetchone()
+    database.execute("PRAGMA busy_timeout = 200")
+    try:
+        yield
+    finally:
+        database.execute(f"PRAGMA busy_timeout = {patience}")
+
+
 class State:
     """Small values that say how far derived data has got."""
 
@@ -178,12 +190,6 @@ class State:
 
     def put(self, name: str, value: object) -> None:
         self._database.execute("REPLACE INTO state VALUES (?, ?)", (name, json.dumps(value)))
-
-
-def scrub(database: sqlite3.Connection) -> None:
-    """Deleted rows are zeroed in the file. The index of words and the write-ahead log still have them until this."""
-    database.execute("INSERT INTO words (words) VALUES ('optimize')")
-    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def digest_of(*parts: str) -> str:

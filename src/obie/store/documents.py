@@ -15,6 +15,7 @@ from obie.documents.sources import Found, Origin
 from obie.faults import Fault, ObieError
 from obie.records import from_record, to_record
 from obie.store.database import digest_of
+from obie.store.scrubbing import note_erasure
 
 Change = Literal["added", "replaced", "unchanged", "removed"]
 _SAMPLE, _SAMPLE_LENGTH = 3000, 5_000_000
@@ -29,6 +30,13 @@ class Documents:
 
     def have_words(self) -> bool:
         return bool(self._database.execute("SELECT 1 FROM documents WHERE text GLOB '*[A-Za-z]*'").fetchone())
+
+    def has(self, id_: str) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM documents WHERE id = ?", (id_,)).fetchone())
+
+    def any_has(self, words: str) -> bool:
+        query = "SELECT 1 FROM documents WHERE instr(lower(text), lower(?))"
+        return bool(self._database.execute(query, (words,)).fetchone())
 
     def ids(self) -> list[str]:
         return [id_ for (id_,) in self._database.execute("SELECT id FROM documents ORDER BY id")]
@@ -54,12 +62,15 @@ class Documents:
         rows = self._database.execute(f"SELECT id, text_digest FROM documents ORDER BY text_digest, id LIMIT {_SAMPLE}")
         return digest_of(*(part for row in rows for part in row))
 
-    def put(self, found: Found, *, may_replace: bool) -> Change:
-        """A document replaces its earlier version from the same file. One from another file stays unless asked."""
+    def put(self, found: Found, *, may_replace: bool) -> tuple[Change, str | None]:
+        """A document replaces its earlier version from the same file. One from another file stays unless asked.
+
+        Also returns its id, if it has taken the place of another text.
+        """
         document, file = replace(found.document, id=self._id(found, may_replace)), _file(found.origin)
         old = self.get(document.id)
         if old and old == document:
-            return "unchanged"
+            return "unchanged", None
         if old:
             [source] = self._database.execute("SELECT file FROM documents WHERE id = ?", (document.id,)).fetchone()
             if source != file and not may_replace:
@@ -73,7 +84,7 @@ class Documents:
             f"INSERT INTO documents ({_COLUMNS}, file, part, text_digest) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (document.id, document.text, document.date, metadata, zones, file, found.part, digest_of(document.text)),
         )
-        return "replaced" if old else "added"
+        return ("replaced", old.id if old.text != document.text else None) if old else ("added", None)
 
     def _id(self, found: Found, may_replace: bool) -> str:
         """A file's documents are named after its path as first given, from wherever it is added again."""
@@ -88,15 +99,18 @@ class Documents:
         other = None if may_replace else self.get(id_)
         return origin.file.as_posix() + part if other and other != replace(document, id=id_) else id_
 
-    def drop_missing(self, origin: Origin) -> int:
-        """Erases the documents that were named after a file which no longer holds them. Returns how many."""
+    def drop_missing(self, origin: Origin) -> list[str]:
+        """Erases the documents that were named after a file which no longer holds them. Returns their ids."""
         rows = self._database.execute(
             "SELECT id, part FROM documents WHERE file = ? AND part NOT NULL", (_file(origin),)
         )
-        return sum(self.erase(id_) for id_, part in rows.fetchall() if origin.lacks(part))
+        for id_ in (missing := [id_ for id_, part in rows.fetchall() if origin.lacks(part)]):
+            self.erase(id_)
+        return missing
 
-    def erase(self, id_: str) -> bool:
-        return self._database.execute("DELETE FROM documents WHERE id = ?", (id_,)).rowcount > 0
+    def erase(self, id_: str) -> None:
+        self._database.execute("DELETE FROM documents WHERE id = ?", (id_,))
+        note_erasure(self._database)
 
     def count(self) -> int:
         return int(self._database.execute("SELECT count(*) FROM documents").fetchone()[0])
@@ -115,7 +129,7 @@ class Documents:
     def put_facts(self, found: Annotations, domain_digest: str) -> None:
         """Does nothing if another process has changed or removed the document meanwhile."""
         record = to_record(replace(found, document=Document(found.document.id, "")))
-        self._database.execute(
+        stored = self._database.execute(
             "INSERT OR REPLACE INTO facts SELECT id, ?, ? FROM documents WHERE id = ? AND text_digest = ?",
             (
                 domain_digest,
@@ -124,6 +138,8 @@ class Documents:
                 digest_of(found.document.text),
             ),
         )
+        if not stored.rowcount:  # Its parse has been stored all the same.
+            note_erasure(self._database)
 
     def outdate(self, id_: str) -> bool:
         """Has a document read again at the next update. Returns whether it had been read."""

@@ -81,6 +81,10 @@ class Folder:
         return self.path / "cache"
 
     @property
+    def graph(self) -> Path:
+        return self.cache / "graph"
+
+    @property
     def earlier(self) -> Path:
         """The ontology as it was before each edit."""
         return self.path / "earlier"

@@ -1,4 +1,7 @@
-"""The log of what people said: the only data that cannot be derived again. Entries are added, never edited."""
+"""The log of what people said: the only data that cannot be derived again.
+
+Entries are only added, except that the words of a document go when it does.
+"""
 
 from __future__ import annotations
 
@@ -16,6 +19,7 @@ from obie.annotations import Document, Zone
 from obie.ontology import Ontology
 from obie.store.database import digest_of
 from obie.store.renames import EDIT, Renames
+from obie.store.scrubbing import note_erasure
 
 if TYPE_CHECKING:
     from obie.documents.labels import Labels
@@ -64,6 +68,7 @@ class Log:
 
     def add_labels(self, document: Document) -> None:
         """The entry holds its own copy of the text, so no change to a file can move its offsets."""
+        self.erase_labels(document.id, but=document.text)
         self.append(LABELS, asdict(document), document.id, document.text)
 
     def labelled(self) -> dict[str, Document]:
@@ -90,9 +95,26 @@ class Log:
     def has_labelled(self, text: str) -> bool:
         return bool(self._database.execute("SELECT 1 FROM log WHERE text_digest = ?", (digest_of(text),)).fetchone())
 
-    def erase(self, document_id: str) -> None:
-        """The one exception to the rule: a removed document takes along all that was said about it."""
-        self._database.execute("DELETE FROM log WHERE document = ?", (document_id,))
+    def is_about(self, document_id: str) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM log WHERE document = ?", (document_id,)).fetchone())
+
+    def about(self, document_id: str) -> dict[int, Any]:
+        """What was said of the stored document. Labels are of their own copy of a text."""
+        query = "SELECT number, content FROM log WHERE document = ? AND kind != ?"
+        return {number: json.loads(content) for number, content in self._database.execute(query, (document_id, LABELS))}
+
+    def erase_labels(self, document_id: str, *, but: str | None = None) -> None:
+        """`but` is a text whose labels stay."""
+        query = "DELETE FROM log WHERE kind = ? AND document = ? AND text_digest IS NOT ?"
+        if self._database.execute(query, (LABELS, document_id, None if but is None else digest_of(but))).rowcount:
+            note_erasure(self._database)
+
+    def erase(self, number: int) -> None:
+        self._database.execute("DELETE FROM log WHERE number = ?", (number,))
+        note_erasure(self._database)
+
+    def redact(self, number: int, content: Mapping[str, Any]) -> None:
+        self._database.execute("UPDATE log SET content = ? WHERE number = ?", (_json(content), number))
 
     def entries(self, kind: str) -> dict[int, Any]:
         """In the order in which they were said, so that colleagues' merged logs read alike."""

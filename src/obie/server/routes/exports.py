@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import date
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -83,6 +84,20 @@ async def export(desk: At, body: Wanted, wait: Wait = 0) -> JobState[Download]:
 async def export_ontology(desk: At, wait: Wait = 0) -> JobState[Download]:
     """Writes the ontology with its learned words as OWL in Turtle, for `/api/jobs/{id}/file`."""
     job = Job("export", _export_ontology)
+    job.arguments = (desk.file_of(job.id),)
+    return await begun(desk, desk.background, job, wait)
+
+
+def _backup(project: Project, target: Path) -> Download:
+    with target.open("wb") as file:
+        project.backup(file)
+    return Download(f"{project.folder.resolve().name}-{date.today()}.zip", "application/zip", target.stat().st_size)
+
+
+@router.post("/export/project", status_code=202)
+async def backup(desk: At, wait: Wait = 0) -> JobState[Download]:
+    """Writes a backup of the whole project as a ZIP archive, for `/api/jobs/{id}/file`."""
+    job = Job("export", _backup)
     job.arguments = (desk.file_of(job.id),)
     return await begun(desk, desk.background, job, wait)
 

@@ -7,18 +7,18 @@ import { Icon, Loaded, Section } from "../parts/controls.js";
 
 const FOR_PEOPLE = ["xlsx", "incidents", "csv", "tables", "html"];
 
-export const exportAs = (format) =>
+const save = (route, format) =>
   act(async () => {
-    const done = await background(format ? "export" : "export/ontology", { format });
+    const done = await background(route, { format });
     await download(done);
     toast(`${done.result.name} was downloaded.`);
   });
 
-function Format({ name, label, suffix }) {
+function Format({ name, label, suffix, route = "export" }) {
   const [title, ...rest] = label.split(", ");
   const isBusy = store.status.jobs.some((job) => job.kind === "export");
   return html`
-    <button class="choice" disabled=${isBusy} onClick=${() => exportAs(name)}>
+    <button class="choice" disabled=${isBusy} onClick=${() => save(route, name)}>
       <strong>
         <${Icon} name="download" />
         <span class="spring">${title}</span>
@@ -49,7 +49,10 @@ export function Export() {
           ${grid(formats.filter((format) => rank(format) < 0))}
         <//>
         <${Section} title="The ontology" note="With the words that were taught and learned.">
-          ${grid([{ label: "OWL as Turtle", suffix: ".ttl" }])}
+          ${grid([{ label: "OWL as Turtle", suffix: ".ttl", route: "export/ontology" }])}
+        <//>
+        <${Section} title="The whole project" note="With the documents and all that you taught. Unpack it to restore it.">
+          ${grid([{ label: "Backup", suffix: ".zip", route: "export/project" }])}
         <//>
       `}
     <//>
