@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from functools import lru_cache, partial
+from collections.abc import Callable, Collection
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -34,19 +34,19 @@ def token_features(parse: Parse, code: Code) -> tuple[NDArray[np.int32], NDArray
     near = np.clip(tokens[:, None] + _STEPS, 0, count - 1)
     is_near = (sentences[near] == sentences[:, None]) & (near - tokens[:, None] == _STEPS)
 
-    def columns(coder: Callable[..., tuple[int, ...]], *given: list[str]) -> NDArray[np.uint32]:
-        return np.fromiter(chain.from_iterable(map(coder, *given)), np.uint32).reshape(count, -1)
+    def columns(coder: Callable[..., tuple[int, ...]], *given: Collection[str]) -> NDArray[np.uint32]:
+        return np.fromiter(chain.from_iterable(map(coder, *given)), np.uint32).reshape(len(given[0]), -1)
 
     words, lemmas = columns(of_word, parse.words), columns(of_lemma, parse.lemmas)
     syntax = columns(of_syntax, parse.tags, parse.deps, parse.name_labels)
     as_head = columns(of_link, parse.deps, [parse.lemmas[head] for head in parse.heads])[:, :1]
     own = np.hstack([words[:, :1], lemmas[:, :1], words[:, 1:], syntax[:, :2], as_head, syntax[:, 2:]])
     as_child, is_child = columns(of_link, parse.deps, parse.lemmas)[:, 1], heads != tokens
-    around = np.empty((count, len(_STEPS), 2), np.uint32)
-    for n, others in enumerate(near.T):
-        around[:, n, 0] = lemmas[others, 1 + n]
-        tags = [parse.tags[other] for other in others.tolist()]
-        around[:, n, 1:] = columns(partial(of_tags, _STEPS[n]), tags, parse.tags)
+    numbers: dict[str, int] = {}
+    tags, steps = np.array([numbers.setdefault(tag, len(numbers)) for tag in parse.tags]), np.arange(len(_STEPS))
+    pairs, which = np.unique(tags[near] * len(numbers) + tags[:, None], return_inverse=True)
+    paired = columns(of_tags, *(np.array(list(numbers), object)[own] for own in divmod(pairs, len(numbers))))
+    around = np.stack([lemmas[near, 1 + steps], paired[which, steps]], axis=2)
     hashes = np.concatenate([own.ravel(), as_child[is_child], around[is_near].ravel()])
     owners = np.concatenate([tokens.repeat(own.shape[1]), heads[is_child], tokens.repeat(2 * is_near.sum(axis=1))])
     rows = np.column_stack([tokens + 1, np.where(is_near, near + 1, 0)[:, 1:3]]).astype(np.int32)
@@ -64,8 +64,8 @@ def _coders(code: Code) -> list[Callable[..., tuple[int, ...]]]:
     def of_lemma(lemma: str) -> tuple[int, ...]:
         return tuple(code(f"{name}={lemma}") for name in ("lemma", *_STEPS))
 
-    def of_tags(step: int, other: str, tag: str) -> tuple[int, ...]:
-        return (code(f"{step} tags={other} {tag}"),)
+    def of_tags(other: str, tag: str) -> tuple[int, ...]:
+        return tuple(code(f"{step} tags={other} {tag}") for step in _STEPS)
 
     def of_link(dep: str, lemma: str) -> tuple[int, ...]:
         return code(f"head={dep} {lemma}"), code(f"child={dep} {lemma}")

@@ -34,7 +34,7 @@ class Convolution:
     def __call__(self, forms: NDArray[np.uint64], kinds: NDArray[np.intp], sizes: Sequence[int]) -> _Floats:
         """`kinds` gives each token's row of `forms`. Empty rows keep the paragraphs out of each other's sight."""
         parts = [
-            self._ops.gather_add(table, self._ops.hash(np.ascontiguousarray(column), seed) % len(table))
+            table[self._ops.hash(np.ascontiguousarray(column), seed).T % len(table)].sum(axis=0)
             for column, (table, seed) in zip(forms.T, self._tables, strict=False)
         ]
         embedded, reach = _layer(np.concatenate(parts, axis=1), *self._layers[0]), len(self._layers) - 1

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import log_softmax, logsumexp
 
 from obie.domain.committee import JUDGE, NOTHING, Candidates, Committee, Tally, cast_votes
@@ -122,6 +121,8 @@ def _weigh(
     votes: Mapping[str, Floats], allowed: Flags, possible: Flags, weights: NDArray[np.float64]
 ) -> tuple[Floats, Floats]:
     """Logistic regression. A label's weights shrink to those that all share, and those to trust in the models alone."""
+    from scipy.optimize import minimize  # It is slow to import, and extraction never needs it.
+
     is_easy = allowed[:, 0] & (votes[JUDGE][:, 1:].max(axis=1) < -4)
     share = np.where(is_easy, min(1, _MOST_VOTES / (allowed.size * len(votes))), 1)
     rows = np.flatnonzero((np.random.default_rng(0).random(len(share)) < share) & (weights > 0))

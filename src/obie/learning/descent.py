@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from obie.domain.network import Floats, Inputs, Network, Rows, group_softmax
 
 _BATCH = 256
 _FEWEST_STEPS = 150
+_FAINTEST = 0.2  # of one full step: a feature's embedding that moved less is dropped
 _GROUPS, _RAREST_RANKED = 64, 25  # A group repeats its own features in each row, so they must be commoner to count.
 
 
@@ -51,7 +52,7 @@ def fit_network(inputs: Inputs, allowed: NDArray[np.bool_], rows: Rows, recipe: 
             error = believed - softmax(np.where(allowed[chosen], logits, -1e9), axis=1)
             descent.backward(error * (1 / share[batch, None] / _BATCH), pace)
             doubt[batch] = (believed * ~allowed[chosen]).sum(axis=1)
-    return network
+    return _pruned(network, _FAINTEST * recipe.embedding_rate * recipe.embedding**0.5)
 
 
 def fit_ranker(inputs: Inputs, groups: Rows, right: NDArray[np.bool_], recipe: Recipe, *, seed: int) -> Network:
@@ -72,6 +73,13 @@ def fit_ranker(inputs: Inputs, groups: Rows, right: NDArray[np.bool_], recipe: R
             )
             descent.backward(error[:, None] / _GROUPS, _pace((epoch + number / len(batches)) / recipe.epochs))
     return network
+
+
+def _pruned(network: Network, least: float) -> Network:
+    """Most features of a rare label's tagger were met only where it was right already, and have learned nothing."""
+    kept = np.linalg.norm(network.embeddings, axis=1) >= least
+    kept[0] = True  # A vocabulary is never empty.
+    return replace(network, vocabulary=network.vocabulary[kept], embeddings=network.embeddings[kept])
 
 
 def _pace(done: float) -> float:
