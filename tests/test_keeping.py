@@ -253,7 +253,7 @@ def test_the_manuals_examples(make_project, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("target", "message"),
-    [("project0/copy.zip", "belongs outside"), (".", "not an empty folder"), ("no/such/copy", "cannot be made")],
+    [("project0/copy.zip", "belongs outside"), (".", "not an empty folder"), ("no/such/copy", "Cannot be written")],
 )
 def test_a_backup_destroys_nothing(make_project, tmp_path, target, message):
     with pytest.raises(ObieError, match=message):

@@ -18,7 +18,7 @@ from pydantic import Field
 from obie.annotations import Document, Span
 from obie.collection.values import Fact, Filter
 from obie.documents.dates import iso_date
-from obie.faults import ObieError
+from obie.faults import BREAKDOWNS, ObieError, faults_of
 from obie.project import Project
 from obie.records import to_record
 
@@ -107,8 +107,8 @@ class Tools:
     def _run(self, work: Callable[[Project], T]) -> T:
         try:
             return self._thread.submit(work, self._project).result()
-        except ObieError as error:
-            raise ToolError(str(error)) from error
+        except (ObieError, *BREAKDOWNS) as error:
+            raise ToolError("\n".join(map(str, faults_of(error)))) from error
 
 
 @contextmanager

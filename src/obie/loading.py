@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Unpack
@@ -11,16 +10,17 @@ from obie.faults import Fault
 from obie.progress import Progress, silent
 from obie.project import PathLike, Project, _raise
 from obie.runs.extractor import Options
+from obie.textfiles.drafts import Draft, scratch_folder
 
 
 class _Temporary(Project):
     """Its folder goes when it is closed or forgotten."""
 
-    scratch: tempfile.TemporaryDirectory[str]
+    scratch: Draft
 
     def close(self) -> None:
         super().close()
-        self.scratch.cleanup()
+        self.scratch.close()
 
 
 def load(
@@ -33,12 +33,12 @@ def load(
     """Opens a project's folder; or makes a temporary project of a pack, an ontology's file or the core ontology."""
     if source is not None and Path(source).is_dir():
         return Project(source, progress=progress, on_fault=on_fault, **options)
-    scratch = tempfile.TemporaryDirectory(prefix="obie-", ignore_cleanup_errors=True)
+    scratch = scratch_folder()
     try:
-        Project.create(scratch.name, source, progress=progress).close()
-        project = _Temporary(scratch.name, progress=progress, on_fault=on_fault, **options)
+        Project.create(scratch.path, source, progress=progress).close()
+        project = _Temporary(scratch.path, progress=progress, on_fault=on_fault, **options)
     except BaseException:
-        scratch.cleanup()
+        scratch.close()
         raise
     project.scratch = scratch
     return project

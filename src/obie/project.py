@@ -46,7 +46,8 @@ from obie.store.domains import Domains
 from obie.store.folder import Folder, create_folder
 from obie.store.log import Log
 from obie.teaching import Round, incident_round, review_round, teaching_round
-from obie.textfiles import read_bytes, replacing
+from obie.textfiles import read_bytes
+from obie.textfiles.drafts import replacing
 
 if TYPE_CHECKING:
     from obie.collection.corrections import Corrections
@@ -89,6 +90,7 @@ class Project:
         if not self._files.database.is_file():
             raise ObieError(Fault(str(folder), "This is not a project. Make one with `obie init`."))
         self._database = connect(self._files.database)
+        self._files.tidy()
         self._log, self._documents = Log(self._database), Documents(self._database)
         self._domains = Domains(self._database, self._files, progress)
         self._domains.ontology_file.settle()

@@ -58,15 +58,14 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Extract from the bundled example and show the result."""
-    import tempfile
-
     from obie.cli import reports, terminal
     from obie.demo import build_demo
+    from obie.textfiles.drafts import scratch_folder
 
     with (
         terminal.reporting() as reporter,
-        tempfile.TemporaryDirectory() as scratch,
-        build_demo(keep or Path(scratch, "demo"), progress=reporter.progress) as project,
+        scratch_folder() as scratch,
+        build_demo(keep or scratch / "demo", progress=reporter.progress) as project,
     ):
         reports.show_demo(list(project.facts()), project.ontology, keep, as_json=as_json)
 

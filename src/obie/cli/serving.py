@@ -29,12 +29,13 @@ def serve(
     from obie.project import Project
     from obie.server import listening
     from obie.server.guard import is_loopback
+    from obie.textfiles.drafts import is_vacant
 
     chosen = os.environ.get("OBIE_TOKEN")
     if chosen and not (len(chosen) >= 16 and chosen.isascii() and chosen.replace("-", "").replace("_", "").isalnum()):
         raise ObieError("OBIE_TOKEN needs at least 16 characters, each a letter, a digit, - or _.")
     with listening.listen(host, port) as listener:
-        is_new = not project.exists() or (project.is_dir() and not any(project.iterdir()))
+        is_new = is_vacant(project)
         with Project.create(project) if is_new else Project(project) as opened:
             opened.workshop.overview()  # A fault in the project's files is better named here than on a page.
         if is_new:

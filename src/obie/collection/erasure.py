@@ -62,8 +62,8 @@ class Eraser:
         self._domains.forget(labels_too=labels_too, removed=ids)
         self._domains.analyses.sweep()
         shutil.rmtree(self._folder.graph, ignore_errors=True)
-        drafts = self._folder.path.glob(f".{self._folder.learned_rules.name}.*")
-        for file in (*self._folder.cache.glob("*pool-*"), *drafts):
+        self._folder.tidy()
+        for file in self._folder.cache.glob("*pool-*"):
             file.unlink(missing_ok=True)
 
     def finish(self, *, insist: bool = False) -> None:

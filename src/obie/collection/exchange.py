@@ -19,7 +19,8 @@ from obie.store.answers import ANSWER, Answers
 from obie.store.database import digest_of
 from obie.store.documents import Documents
 from obie.store.log import SEED, UNDO, WITHDRAWN_SEED, Log, Logged
-from obie.textfiles import read_text, replacing
+from obie.textfiles import read_text
+from obie.textfiles.drafts import replacing
 
 FORMAT = {"obie": "log", "version": 1}
 _KINDS = (SEED, WITHDRAWN_SEED, ANSWER, IDENTITY, UNDO)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import shutil
-import tempfile
 from pathlib import Path
 
 from obie.progress import Progress, silent
 from obie.project import Project
+from obie.textfiles.drafts import scratch_folder
 
 FILES = Path(__file__).parent
 PACK = FILES / "company-news.obie"
@@ -29,7 +29,7 @@ def build_demo(folder: Path, *, progress: Progress = silent) -> Project:
 
 def pack_demo(target: Path = PACK) -> None:
     """Makes the pack from its sources. A test fails until that is done after a change to them."""
-    with tempfile.TemporaryDirectory() as scratch, Project.create(scratch, FILES / "ontology.yaml") as project:
+    with scratch_folder() as scratch, Project.create(scratch, FILES / "ontology.yaml") as project:
         shutil.copyfile(FILES / "rules.yaml", project.folder / "rules.yaml")
         for name, terms in SEEDS.items():
             project.seed(name, *terms)

@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import shutil
 import sqlite3
-import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from obie.exports.targets import several_files
 from obie.faults import Fault, ObieError
-from obie.store.folder import Folder, check_vacant, move_in
+from obie.store.database import open_file
+from obie.store.folder import Folder, check_vacant, new_folder
 from obie.store.scrubbing import drop_erased_words
 from obie.textfiles import format_suffix
+from obie.textfiles.drafts import scratch_folder
 
 _ATTEMPTS = 10
 
@@ -27,27 +28,22 @@ def back_up(folder: Folder, target: Path | BinaryIO) -> None:
         raise ObieError(Fault(str(path), "This is in the project. A backup belongs outside it."))
     if path and not is_archive:
         check_vacant(path)
-    try:
-        with tempfile.TemporaryDirectory(dir=path and path.resolve().parent, prefix=".") as scratch:
-            _copy(folder, copy := Folder(Path(scratch, folder.path.resolve().name)))
-            if path and not is_archive:
-                move_in(copy, path)
-                shutil.copymode(folder.path, path)
-                return
-            with several_files(target) as create:
-                for file in sorted(filter(Path.is_file, copy.path.rglob("*"))):
-                    with file.open("rb") as source, create(file.relative_to(scratch).as_posix()) as member:
-                        shutil.copyfileobj(source, member)
-    except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ObieError(Fault(str(path or ""), f"The backup cannot be made: {cause}.")) from error
+        with new_folder(path) as copy:
+            _copy(folder, copy)
+        shutil.copymode(folder.path, path)
+        return
+    with several_files(target) as create, scratch_folder(path and path.resolve().parent) as scratch:
+        _copy(folder, copy := Folder(scratch / folder.path.resolve().name))
+        for file in sorted(filter(Path.is_file, copy.path.rglob("*"))):
+            with file.open("rb") as source, create(file.relative_to(scratch).as_posix()) as member:
+                shutil.copyfileobj(source, member)
 
 
 def _copy(folder: Folder, copy: Folder) -> None:
     """An edit of the ontology changes both its file and the log, so a copy that one has overlapped is made again."""
     for _ in range(_ATTEMPTS):
         shutil.rmtree(copy.path, ignore_errors=True)
-        copy.path.mkdir()
+        copy.path.mkdir(0o700)
         with suppress(FileNotFoundError):
             before = _ontology_stamps(folder)
             _copy_files(folder, copy)
@@ -72,14 +68,14 @@ def _copy_files(folder: Folder, copy: Folder) -> None:
     """All but the cache, the databases and the drafts of files that are being written."""
     databases = folder.database.name, folder.intake.name
     for top in folder.path.iterdir():
-        if top != folder.cache and not top.name.startswith(databases):
+        if top.name != folder.cache.name and not top.name.startswith(databases):
             for file in filter(Path.is_file, (top, *top.rglob("*"))):
-                if not file.match(".*.part"):
+                if not file.match(".*.obie-*"):
                     (new := copy.path / file.relative_to(folder.path)).parent.mkdir(parents=True, exist_ok=True)
                     shutil.copy2(file, new)
 
 
 def _copy_database(file: Path, new: Path) -> None:
-    with closing(sqlite3.connect(file)) as database:
+    with closing(open_file(file)) as database:
         database.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(new.resolve()),))
     shutil.copymode(file, new)

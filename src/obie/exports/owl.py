@@ -36,7 +36,8 @@ from obie.ontology.graph import (
 from obie.ontology.rdf import valid_iri
 from obie.ontology.sketch import TRAITS
 from obie.ontology.vocabularies import local_name
-from obie.textfiles import format_suffix, replacing
+from obie.textfiles import format_suffix
+from obie.textfiles.drafts import replacing
 
 FORMATS = {
     "turtle": RdfFormat.TURTLE,

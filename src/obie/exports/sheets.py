@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import chain, groupby, islice
 from typing import Any, BinaryIO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from obie.exports.body import Body
 from obie.exports.characters import distinct_name, legible
@@ -42,16 +44,18 @@ def write_tables(body: Body, create: Create) -> None:
 
 def write_xlsx(body: Body, file: BinaryIO) -> None:
     from openpyxl import Workbook
+    from openpyxl.writer.excel import ExcelWriter
 
     book, taken = Workbook(write_only=True), set[str]()
     for name, header, rows in _sheets(body):
         first = list(islice(rows, 1))
         while True:  # A table that is too long for one sheet goes on in the next.
-            sheet = book.create_sheet(distinct_name(name, taken, 31))
-            _fill(sheet, header, chain(first, islice(rows, ROW_LIMIT - 2)))
+            with closing(book.create_sheet(distinct_name(name, taken, 31))) as sheet:
+                _fill(sheet, header, chain(first, islice(rows, ROW_LIMIT - 2)))
             if not (first := list(islice(rows, 1))):
                 break
-    book.save(file)
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:  # `book.save` would leave it open after an error.
+        ExcelWriter(book, archive).write_data()
 
 
 def _fill(sheet: Any, header: Sequence[str], rows: Iterator[Cells]) -> None:

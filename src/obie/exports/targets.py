@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gzip
-import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +10,8 @@ from pathlib import Path
 from typing import IO, BinaryIO, cast
 
 from obie.faults import Fault, ObieError
-from obie.textfiles import format_suffix, replacing
+from obie.textfiles import format_suffix
+from obie.textfiles.drafts import filling, is_vacant, replacing
 
 Create = Callable[[str], IO[bytes]]
 """Opens a new file of that name. It must be closed before the next is opened."""
@@ -35,7 +35,10 @@ def one_file(target: Path | BinaryIO) -> Iterator[BinaryIO]:
 def several_files(target: Path | BinaryIO) -> Iterator[Create]:
     """A ZIP archive, unless the target is a path that does not end in .zip."""
     if isinstance(target, Path) and format_suffix(target) != ".zip":
-        with _new_folder(target) as folder:
+        if not is_vacant(target):  # Its files may hold someone's corrections, or the text of removed documents.
+            message = "This format has several files. Name a new or empty folder, or a .zip file."
+            raise ObieError(Fault(str(target), message))
+        with filling(target) as folder:
             yield lambda name: (folder / name).open("xb")
         return
     with one_file(target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -46,19 +49,3 @@ def _member(name: str) -> zipfile.ZipInfo:
     member = zipfile.ZipInfo(name)
     member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
     return member
-
-
-@contextmanager
-def _new_folder(path: Path) -> Iterator[Path]:
-    # Its files may hold someone's corrections, or the text of documents that were removed since.
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise ObieError(Fault(str(path), "This format has several files. Name a new or empty folder, or a .zip file."))
-    try:
-        scratch = tempfile.TemporaryDirectory(dir=path.resolve().parent, prefix=".")
-    except OSError as error:
-        raise ObieError(Fault(str(path), f"Cannot be written: {error.strerror}.")) from error
-    with scratch:
-        yield Path(scratch.name)
-        path.mkdir(exist_ok=True)
-        for file in Path(scratch.name).iterdir():
-            file.replace(path / file.name)

@@ -6,7 +6,7 @@ import json
 from functools import cache, lru_cache
 from typing import Any
 
-from obie.language.models import cased_vocabulary, parser_folder
+from obie.language.models import cased_vocabulary, loading, parser_folder
 
 PREPOSITIONS = frozenset(
     {"aboard", "about", "above", "across", "after", "against", "along", "amid", "among", "around", "as", "at"}
@@ -34,7 +34,8 @@ def _table(name: str, part_of_speech: str) -> Any:
 def _lookups() -> Any:
     from spacy.lookups import Lookups
 
-    return Lookups().from_disk(parser_folder() / "lemmatizer" / "lookups")
+    with loading(folder := parser_folder()):
+        return Lookups().from_bytes((folder / "lemmatizer" / "lookups" / "lookups.bin").read_bytes())
 
 
 @cache
@@ -89,7 +90,8 @@ def usual_form(word: str, beside_name: bool = False) -> str | None:
 
 @cache
 def _ranks() -> dict[str, int]:
-    vocabulary: dict[str, int] = json.loads(cased_vocabulary().read_bytes())["model"]["vocab"]
+    with loading((file := cased_vocabulary()).parent):
+        vocabulary: dict[str, int] = json.loads(file.read_bytes())["model"]["vocab"]
     return {piece[1:]: rank for piece, rank in vocabulary.items() if piece[0] == "Ġ"}  # It marks a word's start.
 
 

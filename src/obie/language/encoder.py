@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from obie.language.graph import LONGEST_INPUT, in_floats
-from obie.language.models import encoder_folder
+from obie.language.models import encoder_folder, loading
 from obie.language.parse import Parse
 from obie.language.threads import thread_count
 
@@ -31,9 +31,9 @@ class Encoder:
     def __init__(self, name: str) -> None:
         from tokenizers import Tokenizer
 
-        folder = encoder_folder(name)
-        self._session = _open(folder / "encoder.onnx")
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        with loading(folder := encoder_folder(name)):
+            self._session = _open(folder / "encoder.onnx")
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         opening, closing = self._tokenizer.encode("", padding=None, truncation=None).ids
         self.ends: tuple[int, int] = opening, closing
         self._pieces = lru_cache(maxsize=1 << 17)(self._split)

@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from obie.annotations import Place
-from obie.language.models import kept
+from obie.language.models import kept, loading
 from obie.language.pieces import name_key
 
 GAZETTEER_VERSION = 1
@@ -81,7 +81,10 @@ def on_sphere(points: Sequence[Sequence[float]]) -> np.ndarray:
 @cache
 def _index() -> sqlite3.Connection:
     file = kept(f"gazetteer-{gazetteer_version()}", _fill).absolute() / "places.sqlite"
-    return sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True, check_same_thread=False)
+    with loading(file.parent):
+        index = sqlite3.connect(f"{file.as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False)
+        index.execute("SELECT 1 FROM names LIMIT 1")
+    return index
 
 
 def _fill(folder: Path, _: Path) -> None:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+import json
 import os
 import shutil
-import tempfile
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -14,8 +17,9 @@ from typing import Any
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from obie.faults import Fault, ObieError
+from obie.faults import Breakdown, Fault, ObieError
 from obie.progress import Progress, silent
+from obie.textfiles.drafts import scratch_folder
 
 FOLDER_VARIABLE = "OBIE_MODELS"
 PARSER = "en_core_web_sm"
@@ -26,6 +30,7 @@ SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SHALLOW_ENCODER, _SHALLOW_LAYERS = f"{SMALL_ENCODER}-lower", 2
 # Its vocabulary is cased and in order of frequency, which is what restoring case needs. No weights are fetched.
 CASED_VOCABULARY = "FacebookAI/roberta-base"
+_CHECKSUMS = "checksums.json"
 
 
 def models_folder() -> Path:
@@ -38,11 +43,12 @@ def encoder_name(given: str | None) -> str:
 
 
 def fetch_all(encoder: str = DEFAULT_ENCODER, progress: Progress = silent) -> Path:
-    """Fills the models folder so that a copy of it serves a machine with no network."""
-    _fetched_parser(progress)
-    cased_vocabulary(progress)
-    for name in (DEFAULT_ENCODER if encoder == AUTOMATIC else encoder, SHALLOW_ENCODER):
-        encoder_folder(name, progress)
+    """Fills the models folder so that a copy of it serves a machine with no network, and checks what it holds."""
+    encoders = DEFAULT_ENCODER if encoder == AUTOMATIC else encoder, SMALL_ENCODER, SHALLOW_ENCODER
+    folders = [_fetched_parser(progress), cased_vocabulary(progress).parent]
+    for folder in (*folders, *(encoder_folder(name, progress) for name in encoders)):
+        with loading(folder):
+            pass
     return models_folder()
 
 
@@ -73,7 +79,8 @@ def encoder_folder(name: str, progress: Progress = silent) -> Path:
 
     def fill(folder: Path, scratch: Path) -> None:
         if whole:
-            write_lower_layers(whole / "encoder.onnx", _SHALLOW_LAYERS, folder / "encoder.onnx")
+            with loading(whole):
+                write_lower_layers(whole / "encoder.onnx", _SHALLOW_LAYERS, folder / "encoder.onnx")
             shutil.copy(whole / "tokenizer.json", folder)
             return
         config, tokenizer, weights = checkpoint_files(name, scratch, progress)
@@ -97,18 +104,19 @@ def checkpoint_files(name: str, scratch: Path, progress: Progress) -> list[Path]
 
 
 def kept(name: str, fill: Callable[[Path, Path], None]) -> Path:
-    """A model's folder appears whole or not at all, so one that exists needs no check and no network."""
+    """A model's folder appears whole or not at all, so one that exists needs no network."""
     folder = models_folder() / name
     if folder.is_dir():
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.parent / ".lock"), tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
+        with FileLock(folder.parent / ".lock"), scratch_folder(folder.parent) as scratch:
             if not folder.is_dir():
-                filling = Path(scratch, name)
-                filling.mkdir()
-                fill(filling, Path(scratch))
-                filling.rename(folder)
+                (new := scratch / name).mkdir()
+                fill(new, scratch)
+                files = sorted(filter(Path.is_file, new.rglob("*")))
+                (new / _CHECKSUMS).write_text(json.dumps({f.relative_to(new).as_posix(): _checksum(f) for f in files}))
+                new.rename(folder)
     except ObieError:
         raise
     except Exception as error:  # The hub's client and rattler each raise many unrelated classes.
@@ -116,13 +124,46 @@ def kept(name: str, fill: Callable[[Path, Path], None]) -> Path:
     return folder
 
 
-def _unfetched(name: str, error: Exception) -> ObieError:
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Around the reading of a model's files. A copy that was cut short, or a failing disk, may have damaged them."""
+    try:
+        _check(folder)
+        yield
+    except (MemoryError, ImportError):
+        raise
+    except Exception as error:  # Each library raises classes of its own.
+        fix = "Delete this folder, and it is fetched again. With no network, copy it again."
+        raise Breakdown(Fault(str(folder), f"This model is damaged ({_cause(error)}). {fix}")) from error
+
+
+@cache
+def _check(folder: Path) -> None:
+    """Damaged weights may well load, and would then give wrong results."""
+    listed = folder / _CHECKSUMS  # An installed or fine-tuned model has none.
+    for name, checksum in json.loads(listed.read_bytes()).items() if listed.exists() else ():
+        if _checksum(folder / name) != checksum:
+            raise ValueError(f"{name} is not as it was fetched")
+
+
+def _checksum(file: Path) -> int:
+    checksum = 0
+    with file.open("rb") as content:
+        while chunk := content.read(1 << 20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum
+
+
+def _cause(error: Exception) -> str:
+    return (str(error).strip() or repr(error)).splitlines()[0][:300]
+
+
+def _unfetched(name: str, error: Exception) -> Breakdown:
     fix = (
-        "With no network, run `obie models fetch` on another machine, copy the folder that it names, "
+        "Try again. With no network, run `obie models fetch` on another machine, copy the folder that it names, "
         f"and set {FOLDER_VARIABLE} to the copy."
     )
-    cause = (str(error).strip() or repr(error)).splitlines()[0]
-    return ObieError(Fault(name, f"This model is missing and could not be fetched ({cause}). {fix}"))
+    return Breakdown(Fault(name, f"This model is missing and could not be fetched ({_cause(error)}). {fix}"))
 
 
 def _fetched_parser(progress: Progress) -> Path:

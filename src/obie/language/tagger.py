@@ -14,7 +14,7 @@ from spacy.tokens import Doc, MorphAnalysis
 from thinc.api import Model, NumpyOps
 
 from obie.language.convolution import Convolution, Namer
-from obie.language.models import parser_folder
+from obie.language.models import loading, parser_folder
 from obie.language.parse import Parse
 from obie.language.threads import one_thread
 from obie.language.word_rules import WordRules
@@ -26,7 +26,8 @@ _PROPERTIES = ("LOWER", "NORM", "PREFIX", "SUFFIX", "SHAPE", "IS_SPACE", "IS_PUN
 
 class Tagger:
     def __init__(self) -> None:
-        nlp: Any = spacy.load(parser_folder(), exclude=["senter"])
+        with loading(folder := parser_folder()):
+            nlp: Any = spacy.load(folder, exclude=["senter"])
         self.nlp = nlp
         # The networks read nothing else of a word, and each property costs time for every new one.
         nlp.vocab.lex_attr_getters = {IDS[name]: nlp.vocab.lex_attr_getters[IDS[name]] for name in _PROPERTIES}

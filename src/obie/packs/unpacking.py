@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-import tempfile
+import shutil
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from zlib import crc32
 
 from obie.documents.sources import Source, open_archive, unpacked
-from obie.faults import Fault, ObieError
+from obie.faults import Breakdown, Fault, ObieError
 from obie.language.encoder import Encoder
 from obie.language.models import encoder_name
 from obie.ontology.formats import YAML, open_source
@@ -21,25 +21,31 @@ from obie.progress import Progress
 from obie.store.answers import ANSWER
 from obie.store.database import connect, digest_of, transaction
 from obie.store.domains import Domains
-from obie.store.folder import Folder, check_vacant, create_folder, move_in
+from obie.store.folder import Folder, check_vacant, create_folder, new_folder
 from obie.store.log import Log
 from obie.store.packed import WAY_OUT
+from obie.textfiles.drafts import scratch_folder
 
 
 def unpack(content: bytes, place: str, target: Path, progress: Progress) -> None:
     """The project appears whole or not at all."""
     check_vacant(target)
-    with tempfile.TemporaryDirectory(prefix="obie-") as scratch:
-        folder = Folder(Path(scratch, "project"))
+    with scratch_folder() as scratch:
+        folder = Folder(scratch / "project")
         try:
             _fill(folder, *read_pack(Source.of(content, place, place, None)))
             with closing(connect(folder.database)) as database:
                 Domains(database, folder, progress).current()
+        except Breakdown:
+            raise
         except ObieError as error:
-            raise ObieError(*(_of_pack(fault, place, scratch) for fault in error.faults)) from error
+            raise ObieError(*(_of_pack(fault, place, str(scratch)) for fault in error.faults)) from error
         except (AssertionError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise ObieError(Fault(place, f"Is damaged: its parts do not fit together ({error!r}).")) from error
-        move_in(folder, target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with new_folder(target) as new:
+            for file in folder.path.iterdir():
+                shutil.move(file, new.path)
 
 
 def read_pack(source: Source) -> tuple[Manifest, dict[str, bytes]]:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
 from obie.annotations import Annotations, Document
-from obie.faults import Fault, ObieError
+from obie.faults import BREAKDOWNS, Fault, ObieError
 
 Batch = list[Document]
 Outcome = Annotations | Fault
@@ -42,13 +41,13 @@ def batched(documents: Iterable[Document], most: int | None = None) -> Iterator[
 
 
 def attempt(read: Callable[[Document], Annotations], document: Document) -> Outcome:
-    """What goes wrong with one document costs only that one. A failing disk would cost them all, so it ends the run."""
+    """What goes wrong with one document costs only that one. A breakdown would cost them all, so it ends the run."""
     try:
         return read(document)
+    except BREAKDOWNS:
+        raise
     except ObieError as error:
         return Fault(document.id, str(error))
-    except (OSError, sqlite3.Error):
-        raise
     except Exception as error:
         return Fault(document.id, f"Could not be read, through a fault in obie: {error!r}.")
 

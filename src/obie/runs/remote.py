@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sqlite3
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -24,6 +23,7 @@ from obie.store.database import connect, digest_of, transaction
 from obie.store.domains import Domains
 from obie.store.folder import Folder
 from obie.store.packed import classifier_version
+from obie.textfiles.drafts import scratch_folder
 
 Parses = list[tuple[Any, ...]]
 """Rows of the table of that name."""
@@ -42,8 +42,8 @@ class Parcel:
 
 class _Unpacked:
     def __init__(self, parcel: Parcel, home: str) -> None:
-        self._scratch = tempfile.TemporaryDirectory(prefix="obie-", dir=home)
-        folder, self._database = Folder(Path(self._scratch.name)), sqlite3.connect(":memory:", isolation_level=None)
+        self._scratch = scratch_folder(Path(home))
+        folder, self._database = Folder(self._scratch.path), sqlite3.connect(":memory:", isolation_level=None)
         unpack(parcel.pack, "The domain", folder.path, silent)
         with closing(connect(folder.database)) as stored:
             stored.backup(self._database)
@@ -61,7 +61,7 @@ class _Unpacked:
 
     def close(self) -> None:
         self._database.close()
-        self._scratch.cleanup()
+        self._scratch.close()
 
 
 # A database belongs to one thread, and a worker may have several.

@@ -17,7 +17,7 @@ from obie.runs.reader import Reader
 from obie.store.database import digest_of
 
 SHARD_WEIGHT = 500_000
-_OURS = re.compile(r"\.?part-(\d{6,})-(?:[0-9a-f]{12}|incomplete)\.jsonl(?:\.\d+\.part)?")  # with killed runs' drafts
+_OURS = re.compile(r"part-(\d{6,})-(?:[0-9a-f]{12}|incomplete)\.jsonl")
 
 
 @dataclass(slots=True)

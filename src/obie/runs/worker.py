@@ -5,12 +5,12 @@ from __future__ import annotations
 import gc
 import os
 import pickle
-import sqlite3
 import sys
 from contextlib import suppress
 
-from obie.faults import ObieError
+from obie.faults import BREAKDOWNS, ObieError
 from obie.progress import silent
+from obie.runs.orphans import end_with_parent
 from obie.runs.processes import Job
 from obie.runs.reader import Reader, unsynced
 from obie.store.database import connect
@@ -33,7 +33,7 @@ def _serve() -> None:
         if job.digest not in domains.possible_digests():
             return
         reader = Reader.of(domains, keep=job.keep, stages=job.stages, fast=job.fast)
-    except (ObieError, OSError, sqlite3.Error):
+    except (ObieError, *BREAKDOWNS):
         return  # The parent reads for itself.
     domains.analyses.limit_cache(1 / job.workers)
     answer(reader.digest == job.digest)
@@ -42,7 +42,7 @@ def _serve() -> None:
         try:
             with unsynced(database):
                 outcomes = reader.read(batch)
-        except (OSError, sqlite3.Error) as error:
+        except BREAKDOWNS as error:
             answer(error)
         else:
             answer(outcomes)
@@ -50,6 +50,7 @@ def _serve() -> None:
 
 if __name__ == "__main__":
     gc.set_threshold(20_000, 20, 20)  # as in the command line
+    end_with_parent()
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # The parent has gone.
         _serve()
     os._exit(0)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,7 @@ from obie.server.errors import Refusal
 from obie.server.jobs import Job, Lane
 from obie.server.opening import Opened
 from obie.server.worker import BROKEN, DONE
+from obie.textfiles.drafts import scratch_folder
 from obie.workshop.workshop import Overview
 
 P = ParamSpec("P")
@@ -51,7 +51,7 @@ class Desk:
         self.extraction = Lane(folder, most_waiting=queue)
         self._jobs: dict[str, tuple[Job, Lane]] = {}
         self._last_indexing = float("-inf")
-        self._scratch = tempfile.TemporaryDirectory(prefix="obie-")
+        self._scratch = scratch_folder()
 
     def start(self, lane: Lane, job: Job) -> Job:
         self._jobs[job.id] = lane.submit(job), lane
@@ -102,13 +102,12 @@ class Desk:
 
     def file_of(self, job_id: str) -> Path:
         """Where a job may leave a file to download."""
-        return Path(self._scratch.name, job_id)
+        return self._scratch.path / job_id
 
     def close(self) -> None:
-        parts: list[Any] = [self.background, self.foreground, self.extraction, self.read, self.write]
+        parts: list[Any] = [self.background, self.foreground, self.extraction, self.read, self.write, self._scratch]
         for part in parts:
             part.close()
-        self._scratch.cleanup()
 
 
 def index(project: Project) -> None:
@@ -122,7 +121,8 @@ async def waited(job: Job, seconds: float | None) -> Job:
 
 async def finished(job: Job) -> Job:
     if (await waited(job, None)).state != DONE:
-        raise Refusal(500 if job.state == BROKEN else 400, *job.faults or [Fault("", "The server is stopping.")])
+        status = 503 if job.is_breakdown else 500 if job.state == BROKEN else 400
+        raise Refusal(status, *job.faults or [Fault("", "The server is stopping.")])
     return job
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -12,7 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from obie.faults import Fault, ObieError
+from obie.faults import BREAKDOWNS, Fault, ObieError, faults_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +45,11 @@ def name_causes(app: FastAPI) -> None:
             return error.response()
         return _response(error.status_code, (Fault("", f"{error.detail}."),), error.headers)
 
-    @app.exception_handler(OSError)
-    @app.exception_handler(sqlite3.OperationalError)
     async def unavailable(_: Request, error: Exception) -> JSONResponse:
-        return _response(503, (Fault("", f"The project's files cannot be used: {error}."),))
+        return _response(503, faults_of(error))
+
+    for kind in BREAKDOWNS:
+        app.add_exception_handler(kind, unavailable)
 
 
 def _response(status: int, faults: tuple[Fault, ...], headers: Mapping[str, str] | None = None) -> JSONResponse:

@@ -17,7 +17,7 @@ from typing import Any
 
 from obie.faults import Fault
 from obie.server.errors import Refusal
-from obie.server.worker import BROKEN, CANCELLED, DONE, FAULT, PROGRESS, Work, work
+from obie.server.worker import BREAKDOWN, BROKEN, CANCELLED, DONE, FAULT, PROGRESS, Work, work
 
 QUEUED, RUNNING = "queued", "running"
 _GRACE = 8  # seconds for a cancelled job to stop by itself, before its process is ended
@@ -37,6 +37,7 @@ class Job:
     unlisted_faults: int = 0
     result: Any = None
     is_cancelled: bool = False
+    is_breakdown: bool = False
     ended: Future[None] = field(default_factory=Future)
 
     def note(self, fault: Fault) -> None:
@@ -50,7 +51,8 @@ class Job:
             self.result = outcome
         else:
             self.faults += outcome
-        self.state, self.arguments, self.progress = state, (), None
+        self.is_breakdown = state == BREAKDOWN
+        self.state, self.arguments, self.progress = BROKEN if self.is_breakdown else state, (), None
         self.ended.set_result(None)
 
 
@@ -98,7 +100,10 @@ class Lane:
                 state, outcome = self._run(job)
             except (EOFError, OSError):
                 self._end_worker()
-                state, outcome = BROKEN, [Fault("", "The process that did this work ended. Memory may have run out.")]
+                state, outcome = (
+                    BREAKDOWN,
+                    [Fault("", "The process that did this work ended. Memory may have run out.")],
+                )
             with self._changed:
                 if state == CANCELLED and not (job.is_cancelled or self._is_closed):
                     job.state = QUEUED

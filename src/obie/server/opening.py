@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from obie.project import Project
+from obie.store.database import is_read_only
 from obie.store.folder import Folder
 
 
@@ -17,7 +18,10 @@ class Opened:
         self._held: tuple[object, Project] | None = None
 
     def project(self) -> Project:
-        stamps = [file.stat().st_mtime_ns for file in (self._folder.settings, self._folder.tuned) if file.exists()]
+        files = [self._folder.settings, self._folder.tuned]
+        if is_read_only(self._folder.database):  # SQLite then takes it that nobody else writes either.
+            files += self._folder.path, self._folder.database
+        stamps = [file.stat().st_mtime_ns for file in files if file.exists()]
         if not self._held or self._held[0] != stamps:
             self.close()
             self._held = stamps, self._open(self._folder.path)

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 import signal
-import sqlite3
 import time
 import traceback
 from collections.abc import Callable
@@ -17,13 +16,15 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from obie.faults import Fault, ObieError
+from obie.faults import BREAKDOWNS, Fault, ObieError, faults_of
 from obie.project import Project
+from obie.runs.orphans import end_with_parent
 from obie.server.opening import Opened
 
 Work = Callable[..., Any]
 """A function of a module, which takes the project first."""
 PROGRESS, FAULT, DONE, FAILED, BROKEN, CANCELLED = "progress", "fault", "done", "failed", "broken", "cancelled"
+BREAKDOWN = "breakdown"  # The job is broken, and the machine is the cause.
 _REPORT_INTERVAL = 0.1  # seconds
 
 
@@ -48,6 +49,7 @@ class _Reporter:
 
 def work(folder: Path, server: Connection, is_background: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server hears Ctrl-C too, and ends this process.
+    end_with_parent()
     if is_background and hasattr(os, "nice"):
         os.nice(5)
     reporter = _Reporter(server)
@@ -64,10 +66,10 @@ def _outcome(opened: Opened, function: Work, arguments: tuple[object, ...]) -> t
         return DONE, function(opened.project(), *arguments)
     except _Cancelled:
         return CANCELLED, ()
+    except BREAKDOWNS as error:
+        return BREAKDOWN, faults_of(error)
     except ObieError as error:
         return FAILED, error.faults
-    except (OSError, sqlite3.OperationalError) as error:
-        return BROKEN, (Fault("", f"The project's files cannot be used: {error}."),)
     except Exception as error:
         traceback.print_exc()
         return BROKEN, (Fault("", f"This failed through a fault in obie: {error!r}."),)

@@ -19,7 +19,7 @@ from obie.language.encoder import Vectors, load_encoder
 from obie.language.graph import GRAPH_VERSION
 from obie.language.parse import Parse
 from obie.store.database import digest_of
-from obie.textfiles import replacing
+from obie.textfiles.drafts import put_in_cache
 
 CACHE_LIMIT = 1 << 30
 
@@ -62,7 +62,11 @@ class Analyses:
 
     @cached_property
     def _room(self) -> int:
-        return CACHE_LIMIT - sum(file.stat().st_size for file in self._cache.glob("*.f16"))
+        room = CACHE_LIMIT
+        for file in self._cache.glob("*.f16"):
+            with suppress(FileNotFoundError):  # Another process has swept it away.
+                room -= file.stat().st_size
+        return room
 
     def _vectors(self, parse: Parse, name: str, keep: bool) -> Vectors:
         with suppress(OSError, ValueError):  # Not cached, or damaged: either way it is made again.
@@ -76,7 +80,5 @@ class Analyses:
         with self._lock:
             if keep and vectors.nbytes <= self._room:
                 self._room -= vectors.nbytes
-                self._cache.mkdir(exist_ok=True)
-                with replacing(self._cache / name) as file:
-                    file.write(vectors.tobytes())
+                put_in_cache(self._cache / name, vectors.tobytes())
         return vectors

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from obie.faults import Fault, ObieError
+from obie.faults import PATIENCE, Breakdown, Fault, ObieError, faults_of
 
 _APPLICATION_ID = 0x6F626965  # "obie"
-_PATIENCE = 60  # seconds to wait for another writer
 MIGRATIONS = (
     (
         # What people said. Everything in the tables after `documents` can be derived again.
@@ -131,29 +131,54 @@ FORMAT_VERSION = len(MIGRATIONS)
 
 def connect(path: Path) -> sqlite3.Connection:
     """Opens the file, or makes it, and brings it to the current format."""
-    try:
-        database = sqlite3.connect(path, timeout=_PATIENCE, isolation_level=None)
-        if _version(database) > FORMAT_VERSION:
-            message = f"Is in format {_version(database)}, and this obie reads up to {FORMAT_VERSION}. Upgrade obie."
-            database.close()
-            raise ObieError(Fault(str(path), message))
-        for setting in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON", "cache_size = -65536"):
-            database.execute(f"PRAGMA {setting}")
-        if _version(database) < FORMAT_VERSION:
-            with transaction(database):
-                for statement in (statement for step in MIGRATIONS[_version(database) :] for statement in step):
-                    database.execute(statement)
-                database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-    except sqlite3.Error as error:
-        raise ObieError(Fault(str(path), f"Cannot be opened: {error}.")) from error
+    with ExitStack() as on_failure:
+        try:
+            database = on_failure.enter_context(closing(open_file(path)))
+            _check_version(database)
+            for setting in ("foreign_keys = ON", "secure_delete = ON", "cache_size = -65536"):
+                database.execute(f"PRAGMA {setting}")
+            if not is_read_only(path):
+                database.execute("PRAGMA journal_mode = WAL")
+            if _version(database) < FORMAT_VERSION:
+                _migrate(database)
+        except (ObieError, sqlite3.Error) as error:
+            raise Breakdown(*(Fault(str(path), fault.message) for fault in faults_of(error))) from error
+        on_failure.pop_all()
     return database
+
+
+def open_file(path: Path) -> sqlite3.Connection:
+    if not is_read_only(path):
+        return sqlite3.connect(path, timeout=PATIENCE, isolation_level=None)
+    # Even a reader needs the write-ahead log's files, and here cannot make them. Where they are absent, nobody writes.
+    mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
+    return sqlite3.connect(f"{path.absolute().as_uri()}?{mode}", timeout=PATIENCE, isolation_level=None, uri=True)
+
+
+def is_read_only(path: Path) -> bool:
+    return path.exists() and not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK))
+
+
+def _migrate(database: sqlite3.Connection) -> None:
+    with transaction(database):
+        for statement in (statement for step in MIGRATIONS[_version(database) :] for statement in step):
+            database.execute(statement)
+        database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _check_version(database: sqlite3.Connection) -> None:
+    if (version := _version(database)) > FORMAT_VERSION:
+        raise Breakdown(
+            f"The project is in format {version}, and this obie reads up to {FORMAT_VERSION}. Upgrade obie."
+        )
 
 
 @contextmanager
 def transaction(database: sqlite3.Connection) -> Iterator[None]:
-    database.execute("BEGIN IMMEDIATE")
     with database:
+        database.execute("BEGIN IMMEDIATE")
+        _check_version(database)  # A newer obie may have upgraded the file since it was opened.
         yield
 
 

@@ -57,7 +57,8 @@ from obie.store.pools import open_study
 from obie.store.revisions import carry_over
 from obie.store.terms import TermLists
 from obie.store.tuned import tune_encoder
-from obie.textfiles import read_text, replacing
+from obie.textfiles import read_text
+from obie.textfiles.drafts import replacing
 
 
 class Domains:
@@ -175,11 +176,12 @@ class Domains:
         study = self.study(said) if is_teachable else None
         ids = sorted({v.document for v in said.verdicts} | {id_ for id_, _ in (study.pool.sections if study else ())})
         digest, taught = digest_of(lessons, self._documents.digest(ids)), self._taught(domain, study)
+        rules = (*taught.rules, *self.base()[1].learned.rules)
         with transaction(self._database):
             self._database.execute("DELETE FROM learned WHERE digest LIKE 'taught %'")
             self._database.execute("INSERT INTO learned VALUES (?, ?)", (f"taught {digest}", dump(taught)))
             self._state.put("taught", {"lessons": lessons, "documents": ids, "count": self._documents.count() or 1})
-        self._list_rules((*taught.rules, *self.base()[1].learned.rules))
+            self._list_rules(rules)
         return digest, taught
 
     def _taught(self, domain: Domain, study: Study | None) -> Taught:
@@ -259,6 +261,7 @@ class Domains:
         return study
 
     def _list_rules(self, rules: Iterable[InducedRule]) -> None:
+        """Call it before the commit that keeps them: after that, no rerun would come here."""
         with replacing(self._folder.learned_rules) as file:
             file.write(list_rules(rules).encode())
 
@@ -282,14 +285,14 @@ class Domains:
             analyse, memorised = partial(self.analyses.of, keep=True), tuned.documents if tuned else ()
             learned = learn(lessons, ontology, analyse, memorised=memorised, progress=self._progress)
             row = [dump(replace(learned, missing=tuple(missing)))]
+        learned = load(row[0], Learned)
         with transaction(self._database):
             for document in new:
                 if logged.get(document.id) != label_digest(document):
                     self._log.add_labels(document)
             self.forget(labels_too=True)
             self._database.execute("INSERT INTO learned VALUES (?, ?)", (digest, row[0]))
-        learned = load(row[0], Learned)
-        self._list_rules(learned.rules)
+            self._list_rules(learned.rules)
         return learned
 
     def forget(self, *, labels_too: bool, removed: Collection[str] = ()) -> None:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-import shutil
-import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -18,10 +18,11 @@ from obie.ontology.inclusion import combined
 from obie.ontology.outline import sketch_text
 from obie.ontology.reading import Reading, check_depth, survey, uncollected
 from obie.ontology.sketch import read_sketch
-from obie.store.database import connect
+from obie.store.database import connect, is_read_only
 from obie.store.ontology_cache import keep_ontology
 from obie.store.settings import read_settings
 from obie.textfiles import format_suffix
+from obie.textfiles.drafts import Draft, clear_drafts, filling, is_vacant, scratch_folder
 
 _ONTOLOGY_SUFFIXES = {suffix for usual in SUFFIXES.values() for suffix in usual}
 _RULES_PREAMBLE = """\
@@ -78,7 +79,8 @@ class Folder:
 
     @property
     def cache(self) -> Path:
-        return self.path / "cache"
+        """A read-only project has a temporary one."""
+        return (_stand_in(self.path.absolute()).path if is_read_only(self.database) else self.path) / "cache"
 
     @property
     def graph(self) -> Path:
@@ -106,6 +108,11 @@ class Folder:
     def staged(self) -> list[Path]:
         """Edited ontologies that have not yet taken the file's place."""
         return list(self.path.glob(".edit-*"))
+
+    def tidy(self) -> None:
+        """Clears the drafts of commands that were killed."""
+        clear_drafts(self.path)
+        clear_drafts(self.cache, deep=True)
 
     def owns(self, file: Path) -> bool:
         owned = (
@@ -143,30 +150,33 @@ def create_folder(
     check_vacant(path)
     readings = list(map(survey, ontologies))
     suffix, content, held = _own_copy(readings, branches)
-    path.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path, prefix=".") as scratch:
-        new = Folder(Path(scratch))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with new_folder(path) as new:
         (new.path / f"ontology{suffix}").write_bytes(content)
         new.rules.write_text(_RULES_PREAMBLE, encoding="utf-8")
         settings = f"encoder = {json.dumps(encoder, ensure_ascii=False)}\noutside_classes = false\n"
         new.settings.write_text(settings, encoding="utf-8")
         keep_ontology(new, held, content)
         connect(new.database).close()
-        move_in(new, path)
     return readings
 
 
 def check_vacant(path: Path) -> None:
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+    if not is_vacant(path):
         what = "is a project already" if Folder(path).database.exists() else "exists and is not an empty folder"
         raise ObieError(Fault(str(path), f"This {what}. Choose another name."))
 
 
-def move_in(new: Folder, path: Path) -> None:
-    """The database comes last, since it is what makes a folder a project."""
-    path.mkdir(parents=True, exist_ok=True)
-    for file in sorted(new.path.iterdir(), key=lambda file: file == new.database):
-        shutil.move(file, path)
+@contextmanager
+def new_folder(path: Path) -> Iterator[Folder]:
+    """To fill. The database comes last, since it is what makes a folder a project."""
+    with filling(path, last=Folder(path).database.name) as draft:
+        yield Folder(draft)
+
+
+@cache
+def _stand_in(project: Path) -> Draft:
+    return scratch_folder()
 
 
 def _own_copy(readings: Sequence[Reading], branches: Collection[str]) -> tuple[str, bytes, Ontology]:

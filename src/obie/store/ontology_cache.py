@@ -8,12 +8,11 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from obie.faults import ObieError
 from obie.ontology import Class, Ontology, Property
 from obie.ontology.model import Scope
 from obie.ontology.reading import READING_VERSION, uncollected
 from obie.store.database import digest_of
-from obie.textfiles import replacing
+from obie.textfiles.drafts import put_in_cache
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -47,12 +46,10 @@ def keep_ontology(folder: Folder, ontology: Ontology, content: bytes) -> None:
         list(ontology.properties.values()),
         list(ontology.domains.values()),
     )
-    with suppress(OSError, ObieError):  # The folder may be read-only, or the disk full.
-        place.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):  # The folder may be read-only.
         for old in place.parent.glob("*.json"):
             old.unlink(missing_ok=True)
-        with replacing(place) as file:
-            file.write(_codec().dump_json(kept, exclude_defaults=True))
+    put_in_cache(place, _codec().dump_json(kept, exclude_defaults=True))
 
 
 def _place(folder: Folder, content: bytes) -> Path:

@@ -22,7 +22,7 @@ from obie.progress import Progress, tracked
 from obie.store.analyses import Analyses
 from obie.store.database import digest_of
 from obie.store.documents import Documents
-from obie.textfiles import replacing
+from obie.textfiles.drafts import put_in_cache
 
 
 def open_study(
@@ -64,11 +64,9 @@ def open_study(
             raise ObieError("The project has no documents to learn from. Use `obie add` first.")
         with one_thread():
             pool = prepare_pool(read, labels, domain, analyses.of, progress)
-        cache_folder.mkdir(exist_ok=True)
         for old in cache_folder.glob("pool-*"):
             old.unlink(missing_ok=True)
-        with replacing(file) as target:
-            target.write(dump(pool))
+        put_in_cache(file, dump(pool))
 
     def section(id_: str, number: int) -> tuple[Document, Analysis]:
         return chosen[id_], next(islice(sections(id_), number, None))

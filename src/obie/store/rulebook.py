@@ -15,7 +15,8 @@ from filelock import FileLock
 from obie.faults import Fault, ObieError
 from obie.located import Located, read_yaml
 from obie.store.database import digest_of
-from obie.textfiles import read_text, replacing
+from obie.textfiles import read_text
+from obie.textfiles.drafts import replacing
 
 KINDS = ("event", "relation", "mention")
 

@@ -22,7 +22,8 @@ from obie.ontology import Ontology
 from obie.progress import Progress, counted
 from obie.store.database import digest_of
 from obie.tables import Table, column_key, read_tables
-from obie.textfiles import format_suffix, read_bytes, replacing
+from obie.textfiles import format_suffix, read_bytes
+from obie.textfiles.drafts import Draft, put_in_cache
 
 MOST_FAULTS = 20  # that are named for one list
 LONGEST_TERM = 300  # characters
@@ -77,17 +78,14 @@ class TermLists:
         return indexes
 
     def _index(self, digest: str, name: str, read: Callable[[Notes], Iterator[Term]]) -> TermIndex:
-        file, draft = self._cache / f"{digest}.sqlite", self._cache / "draft"
+        file = self._cache / f"{digest}.sqlite"
         with suppress(sqlite3.Error):  # Not cached, or damaged: either way it is made again.
             if file.exists():
                 return TermIndex(file)
         notes: Notes = {"classes": {}, "faults": []}
-        draft.unlink(missing_ok=True)
-        try:
+        with Draft(self._cache, file.name) as draft:
             write_index(draft, _reported(read(notes), f"Indexing {name}", self._progress), notes)
-        except sqlite3.Error as error:
-            raise ObieError(Fault(str(self._cache), f"The index of {name} cannot be written: {error}.")) from error
-        return TermIndex(draft.replace(file))
+            return TermIndex(draft.replace(file))
 
     def _name(self, file: Path) -> str:
         return file.relative_to(self._folder).as_posix()
@@ -102,9 +100,7 @@ class TermLists:
             return stamp.read_text()
         digest = hashlib.sha256(read_bytes(file)).hexdigest()
         if file.stat().st_size > _LARGE:
-            self._cache.mkdir(parents=True, exist_ok=True)
-            with replacing(stamp) as target:
-                target.write(digest.encode())
+            put_in_cache(stamp, digest.encode())
         return digest
 
 

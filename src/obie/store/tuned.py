@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import shutil
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from obie.extras import require
 from obie.faults import ObieError
 from obie.progress import Progress
 from obie.store.database import digest_of
+from obie.textfiles.drafts import scratch_folder
 
 if TYPE_CHECKING:
     from obie.documents.labels import Labels
@@ -64,14 +64,14 @@ def tune_encoder(home: Path, base: str, documents: Sequence[Labels], analyse: An
             own = [frozenset(next(marks)) for _ in window]
             sentences.append(Sentence(window, own, is_plain=not any(own)))
     home.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=home, prefix=".") as scratch:
-        config, tokenizer, weights = checkpoint_files(base, Path(scratch), progress)
-        (new := Path(scratch, "encoder")).mkdir()
+    with scratch_folder(home) as scratch:
+        config, tokenizer, weights = checkpoint_files(base, scratch, progress)
+        (new := scratch / "encoder").mkdir()
         write_graph(tune(read_checkpoint(config, weights), sentences, encoder.ends, progress), new / "encoder.onnx")
         shutil.copy(tokenizer, new / "tokenizer.json")
         (new / "card.json").write_text(json.dumps({"base": base, "documents": [labels.id for labels in chosen]}))
         name = digest_of(str(crc32((new / "encoder.onnx").read_bytes())))[:12]
         if not (home / name).exists():
             new.rename(home / name)
-    for older in (folder for folder in home.iterdir() if folder.name != name):
+    for older in (folder for folder in home.glob("[!.]*") if folder.name != name):
         shutil.rmtree(older)

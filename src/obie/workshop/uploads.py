@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -17,6 +16,7 @@ from obie.ontology.checking import Report, report_on
 from obie.ontology.formats import YAML
 from obie.ontology.outline import sketch_text
 from obie.ontology.reading import survey
+from obie.textfiles.drafts import scratch_folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,13 +52,13 @@ def _read(file: Upload) -> Iterable[Found | Fault]:
 
 def uploaded_ontology(files: Sequence[Upload]) -> tuple[str, Report]:
     """The first file in the YAML form, with what it imports from the others and from nowhere else."""
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         paths = [Path(folder, re.sub(r"[^\w.-]|^\.", "_", file.name, flags=re.ASCII)[-100:] or "_") for file in files]
         for path, file in reversed(list(zip(paths, files, strict=True))):
             path.write_bytes(file.content)
 
         def as_sent(faults: Iterable[Fault]) -> tuple[Fault, ...]:
-            return tuple(Fault(fault.place.removeprefix(folder)[1:], fault.message) for fault in faults)
+            return tuple(Fault(fault.place.removeprefix(str(folder))[1:], fault.message) for fault in faults)
 
         try:
             reading = survey(paths[0], confined=True)

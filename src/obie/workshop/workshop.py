@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import sqlite3
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from obie.annotations import Annotations, Document
 from obie.collection.facts import Facts
@@ -28,6 +26,7 @@ from obie.store.folder import Folder
 from obie.store.log import Log
 from obie.store.ontology_cache import keep_ontology
 from obie.store.renames import CLASS
+from obie.textfiles.drafts import scratch_folder
 from obie.workshop import shelf, spread
 from obie.workshop.dossiers import Dossier, dossier_of
 from obie.workshop.rules import Rules
@@ -213,8 +212,8 @@ class Workshop:
     def include(self, files: Sequence[Upload]) -> tuple[Edit, Report]:
         """Adds an ontology that arrived as bytes as another domain."""
         text, report = uploaded_ontology(files)
-        with tempfile.TemporaryDirectory() as folder:
-            (file := Path(folder, "ontology.yaml")).write_text(text, encoding="utf-8")
+        with scratch_folder() as folder:
+            (file := folder / "ontology.yaml").write_text(text, encoding="utf-8")
             editor = Editor(self._database, self._folder, self._domains.ontology_file)
             return editor.include(file, name=files[0].name.partition(".")[0]), report
 

@@ -1,14 +1,10 @@
-"""Reading users' files as bytes and as text, and writing files whole."""
+"""Reading users' files as bytes and as text."""
 
 from __future__ import annotations
 
 import gzip
 import io
-import os
-import shutil
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -54,28 +50,6 @@ def decode(content: bytes, place: str) -> str:
         return content.decode(guess["encoding"] or "")
     except (LookupError, UnicodeError) as error:
         raise ObieError(Fault(place, "Is not a text file. Save it as UTF-8 text.")) from error
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, which takes the path's place only once it is whole."""
-    target = path.resolve()
-    is_stream = path.exists() and not path.is_file()  # A pipe or a device cannot be replaced.
-    draft = path if is_stream else target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        file = draft.open("wb")
-    except OSError as error:
-        raise ObieError(Fault(str(path), f"Cannot be written: {error.strerror}.")) from error
-    try:
-        with file:
-            yield file
-        if not is_stream:
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-    finally:
-        if not is_stream:
-            draft.unlink(missing_ok=True)
 
 
 def format_suffix(path: Path) -> str:
