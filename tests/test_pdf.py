@@ -1,4 +1,5 @@
 import shutil
+import zlib
 from contextlib import closing
 
 import pypdfium2
@@ -99,3 +100,26 @@ def test_a_page_set_sideways_is_read_upright(tmp_path):
         page.gen_content()
         file.save(tmp_path / "a.pdf")
     assert read(tmp_path / "a.pdf")[0][0].text == " ".join(LEFT + RIGHT)
+
+
+def drawing(content, times=1):
+    """A PDF whose one page draws this, packed twice over, so many times."""
+    packed = zlib.compress(zlib.compress(content, 1))
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents[%b]>>" % (b"4 0 R " * times),
+        b"<</Filter[/FlateDecode/FlateDecode]/Length %d>>stream\n%b\nendstream" % (len(packed), packed),
+    ]
+    body = b"".join(b"%d 0 obj\n%b\nendobj\n" % item for item in enumerate(objects, 1))
+    return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>"
+
+
+@pytest.mark.parametrize(("limit", "value"), [("FREE_MEMORY", 30 << 20), ("FREE_SECONDS", 0)])
+def test_a_small_pdf_that_unpacks_to_gigabytes_is_refused_and_the_next_is_read(tmp_path, monkeypatch, limit, value):
+    bomb = drawing(b" " * (20 << 20), times=100)
+    assert len(bomb) < 3000
+    with monkeypatch.context() as patch:
+        patch.setattr(reader, limit, value)
+        assert "far more memory or time" in refusal(tmp_path, "a.pdf", bomb)
+    assert only(tmp_path, "b.pdf", pdf(column(50, RIGHT))).text == " ".join(RIGHT)
