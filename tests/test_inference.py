@@ -1,6 +1,11 @@
 import pytest
 
 from obie import ObieError
+from obie.annotations import Annotations, Document, Entity, Evidence, Mention, Relation, Span
+from obie.domain.rules import read_rules
+from obie.extraction import inference
+from obie.extraction.inference import infer
+from obie.ontology.sketch import read_sketch
 from obie.records import from_record, to_record
 
 ONTOLOGY = """
@@ -122,3 +127,45 @@ def test_the_gazetteer_knows_that_a_town_and_its_state_are_no_two_values(make_pr
     read = make_project(ontology).extract_text
     texts = (f"Acme Inc is based in Chicago. Acme Inc is based in {place}." for place in ("Illinois", "Texas"))
     assert [len(read(text).contradictions) for text in texts] == [0, 1]
+
+
+LINKS = read_sketch("classes: {A: , B: }\nrelations: {r: {}, s: {}}", "links.yaml")
+
+
+def inferred(rule, pairs):
+    """From things of class A that are linked by r, of which the last is a B."""
+    last, evidence = max(map(max, pairs)), Evidence(Span(0, 1, "x"), "a test")
+    things = [Mention(Span(n, n + 1, "x"), "AB"[n == last], 0.9, evidence) for n in range(last + 1)]
+    found = Annotations(
+        Document("d", "x" * len(things)),
+        tuple(things),
+        tuple(Entity("x", thing.type, (thing,)) for thing in things),
+        tuple(Relation("r", things[one], things[other], 0.9, evidence) for one, other in pairs),
+    )
+    return from_record(to_record(infer(found, read_rules(rule, "rules.yaml", LINKS)[1], LINKS)))
+
+
+def classed(found):
+    return [number for number, entity in enumerate(found.entities) if entity.entailed]
+
+
+def test_a_variable_stands_for_one_thing_and_a_fact_may_be_given_twice():
+    assert classed(inferred("- {if: a r a, then: a is B}", [(0, 0), (1, 2), (2, 3)])) == [0]
+    assert classed(inferred("- {if: [a r b, a r b], then: a is B}", [(1, 2)])) == [1]
+
+
+def test_a_long_rule_does_not_try_every_path():
+    pairs = [(one, other) for one in range(14) for other in range(14) if one != other]
+    found = inferred("- {if: [a r b, b r c, c r d, d r e, e r f, f r g], then: a s g}", pairs)
+    assert sum(relation.type == "s" for relation in found.relations) == len(pairs)
+
+
+def test_a_rule_that_matches_in_too_many_ways_is_named(monkeypatch):
+    monkeypatch.setattr(inference, "MOST_TRIES", 10_000)
+    with pytest.raises(ObieError, match=r"In rule hub: .* too many ways"):
+        inferred("- {name: hub, if: [a r b, a r c, a r d, a r e], then: b s c}", [(0, n) for n in range(1, 60)])
+
+
+def test_a_proof_has_at_most_fifty_steps():
+    found = inferred("- {if: [a r b, b is B], then: a is B}", [(n, n + 1) for n in range(600)])
+    assert classed(found) == list(range(550, 600))

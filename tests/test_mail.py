@@ -73,3 +73,8 @@ def test_a_mailboxs_messages_keep_their_ids(incidents, tmp_path):
 def test_encrypted_mail_is_named(tmp_path):
     mail = message(b"0", maintype="application", subtype="pkcs7-mime")
     assert "Is encrypted" in refusal(tmp_path, "a.eml", bytes(mail))
+
+
+def test_a_broken_message_id_does_not_cost_the_message(tmp_path):
+    document = only(tmp_path, "a.eml", "From: ana@example.org\nMessage-ID: <>\n\nIt rained.")
+    assert (document.text, document.metadata["message-id"]) == ("It rained.", "<>")

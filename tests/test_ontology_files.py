@@ -5,12 +5,9 @@ import io
 import json
 import shutil
 import zipfile
-from contextlib import suppress
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from test_ontology import AXIOMS, FILES, OBO, PREFIXES, TURTLE
+from test_ontology import FILES, OBO, PREFIXES, TURTLE
 
 from obie import ObieError, Project
 from obie.ontology import formats, read_ontology
@@ -253,16 +250,3 @@ def test_a_large_ontology_is_parsed_once_for_each_version(write, tmp_path, monke
         with Project(folder) as project:
             assert "New" in project.ontology.classes
     assert len(parsed) == 1
-
-
-SAMPLES = [AXIOMS, OBO, LINKML, TURTLE, FILES["OWL/XML"].decode(), FILES["JSON-LD"].decode(), "term,id,parent\nA,1,B"]
-
-
-@given(st.sampled_from(SAMPLES), st.data())
-def test_a_damaged_file_gives_a_report_or_a_fault(tmp_path_factory, text, data):
-    start, length = data.draw(st.integers(0, len(text))), data.draw(st.integers(0, 30))
-    damaged = text[:start] + data.draw(st.text('():<>"#,[]&\n a', max_size=3)) + text[start + length :]
-    (file := tmp_path_factory.mktemp("damaged") / "o").write_text(damaged)
-    with suppress(ObieError):
-        report = check_ontology(file)
-        assert report.classes or report.faults

@@ -11,6 +11,8 @@ from obie.faults import Fault, ObieError, did_you_mean
 
 _DEEPEST = 40
 _MOST_REPEATED = 1_000_000  # values that aliases stand for
+_VALUE_LENGTH = 10  # A text may be a list with no brackets, so it counts as a value for each so many characters.
+_MOST_FAULTS = 1000
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # Ten times as fast, where PyYAML was built with libyaml.
 
 
@@ -39,6 +41,8 @@ class Located:
         return node is None or (isinstance(node, yaml.ScalarNode) and not node.style and node.value in ("", "~"))
 
     def fault(self, message: str) -> None:
+        if len(self.faults) >= _MOST_FAULTS:
+            raise ObieError(*self.sorted_faults(), Fault(self.file, "There are more faults. Mend these first."))
         self.faults.append(Fault(self.place, message))
 
     def text(self) -> str:
@@ -138,6 +142,9 @@ def _check_limits(text: str, file: str) -> None:
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, start = unclosed.pop()
             sizes[anchor] = values - start
+        elif isinstance(event, yaml.ScalarEvent):
+            values += len(event.value) // _VALUE_LENGTH
+            sizes[event.anchor] = 1 + len(event.value) // _VALUE_LENGTH
         elif isinstance(event, yaml.AliasEvent):
             size = sizes.get(event.anchor, _MOST_REPEATED + 1 if event.anchor in dict(unclosed) else 1)
             values, repeated = values + size, repeated + size

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from email import message_from_bytes, policy
+from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import EmailMessage
 from email.utils import parseaddr
 
@@ -16,6 +17,10 @@ from obie.documents.zones import QUOTED, SIGNATURE, TITLE, Block, assemble, writ
 from obie.textfiles import decode
 
 _HEADERS = ("from", "to", "cc", "subject", "message-id", "in-reply-to")
+# The library's parser of a Message-ID raises IndexError on one such as "<>".
+_READERS = HeaderRegistry()
+_READERS.map_to_type("message-id", UnstructuredHeader)  # type: ignore[arg-type]
+_POLICY = policy.default.clone(header_factory=_READERS)
 _ENVELOPE = re.compile(rb"^From \S+ .*\d\d:\d\d.*\r?\n(?=[!-9;-~]+:)", re.MULTILINE)
 _QUOTE = re.compile(r" ?(?:> ?)+")
 _EARLIER = re.compile(r"-+ ?(?:Original|Forwarded) message ?-+|Begin forwarded message:", re.IGNORECASE)
@@ -40,7 +45,7 @@ def messages(source: Source) -> Iterator[Source]:
 
 def read_message(source: Source) -> Iterator[Found | Source]:
     content = source.content.removeprefix(b"\xef\xbb\xbf").lstrip()
-    message = message_from_bytes(content, EmailMessage, policy=policy.default)
+    message = message_from_bytes(content, EmailMessage, policy=_POLICY)
     headers = {name: " ".join(str(message.get(name, "")).split()) for name in _HEADERS}
     if not any(headers.values()):
         raise source.refusal("Is not an e-mail: it has no From, To or Subject header.")

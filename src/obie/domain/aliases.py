@@ -9,6 +9,7 @@ from itertools import combinations, permutations
 from obie.located import read_yaml
 
 Words = tuple[str, ...]
+_MOST_NAMES = 1000  # in a group, since each is listed with each other
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +27,15 @@ def read_aliases(text: str, file: str, words_of: Callable[[str], Words]) -> Alia
             names = sorted({words_of(name) for name, _ in group.texts()})
             if len(names) < 2:
                 group.fault("List two or more different names in each group, as in `- [IBM, Big Blue]`.")
-            for name, other in permutations(names, 2) if part == "same" else ():
-                same.setdefault(name, []).append(other)
-            for name, other in combinations(names, 2) if part == "different" else ():
-                if other in same.get(name, ()):
-                    group.fault(f'"{" ".join(name)}" and "{" ".join(other)}" are also listed as the same.')
-                different.add(frozenset((name, other)))
+            elif len(names) > _MOST_NAMES:
+                group.fault(f"A group can have up to {_MOST_NAMES:,} names. Keep those that documents use.")
+            elif part == "same":
+                for name, other in permutations(names, 2):
+                    same.setdefault(name, []).append(other)
+            else:
+                different.update(map(frozenset, combinations(names, 2)))
+                for name in names:
+                    for other in sorted(other for other in set(same.get(name, ())).intersection(names) if name < other):
+                        group.fault(f'"{" ".join(name)}" and "{" ".join(other)}" are also listed as the same.')
     root.raise_faults()
     return Aliases(same, frozenset(different))

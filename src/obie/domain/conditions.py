@@ -19,7 +19,7 @@ ZONES = ("title", "dateline", "body", "list", "table", "footnote", "quoted", "si
 _PARTS_OF_BODY = {"body", "list", "table", "speech", "page"}
 _TESTS = ("with", "without", "near", "zone", "source", "category")
 _CONDITION = re.compile(r"(not\s+)?(\w*)[\s:=]*(.*)", re.I | re.S)
-_SCOPE = re.compile(r"\s+in\s+(?:the\s+)?(?:same\s+)?(\w+)$", re.I)
+_SCOPE = re.compile(r"(?<!\s)\s++in\s++(?:the\s++)?(?:same\s++)?(\w+)$", re.I)
 _SCOPES = ("sentence", "paragraph", "document")
 
 

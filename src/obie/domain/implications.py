@@ -23,6 +23,10 @@ class Atom:
     predicate: str  # a relation, a role or `IS`
     object: str
 
+    @property
+    def variables(self) -> set[str]:
+        return {self.subject} if self.predicate == IS else {self.subject, self.object}
+
 
 @dataclass(frozen=True, slots=True)
 class Implication:
@@ -30,6 +34,7 @@ class Implication:
     conclusion: Atom
     origin: str
     confidence: float = 1
+    is_axiom: bool = True
 
 
 def read_implication(
@@ -42,10 +47,10 @@ def read_implication(
             f"A rule needs up to {_MOST_CONDITIONS} facts under `if:`, such as `a worksFor b`, and one under `then:`."
         )
         return None
-    atoms, result = [atom for atom in given if atom], concluded[0]
-    if len(atoms) < len(given) or not result:
+    atoms, result = list(dict.fromkeys(filter(None, given))), concluded[0]
+    if not all(given) or not result:
         return None
-    for variable in sorted(_variables(result) - {variable for atom in atoms for variable in _variables(atom)}):
+    for variable in sorted(result.variables - {variable for atom in atoms for variable in atom.variables}):
         conclusion.fault(f'"{variable}" stands in no fact under `if:`.')
     if result.predicate != IS and result.predicate not in ontology.relations:
         conclusion.fault(f"{result.predicate} is a role. A rule can conclude a relation or a class.")
@@ -53,7 +58,7 @@ def read_implication(
     if len(ordered) < len(atoms):
         conditions.fault("The facts under `if:` must be linked by their variables.")
     premises, then = (" and ".join(text for text, _ in side) for side in written)
-    return Implication(tuple(ordered), result, f"rule {name}: if {premises} then {then}", confidence)
+    return Implication(tuple(ordered), result, f"rule {name}: if {premises} then {then}", confidence, is_axiom=False)
 
 
 def axioms(ontology: Ontology) -> Iterator[Implication]:
@@ -102,14 +107,10 @@ def _atom(text: str, where: Located, ontology: Ontology) -> Atom | None:
         return None
 
 
-def _variables(atom: Atom) -> set[str]:
-    return {atom.subject} if atom.predicate == IS else {atom.subject, atom.object}
-
-
 def _connected(atoms: list[Atom]) -> list[Atom]:
     """In an order in which each shares a variable with one before it, so that no match is a product of all things."""
-    ordered, bound = atoms[:1], _variables(atoms[0])
-    while following := next((atom for atom in atoms if atom not in ordered and _variables(atom) & bound), None):
+    ordered, bound = atoms[:1], atoms[0].variables
+    while following := next((atom for atom in atoms if atom not in ordered and atom.variables & bound), None):
         ordered.append(following)
-        bound |= _variables(following)
+        bound |= following.variables
     return ordered

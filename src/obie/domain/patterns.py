@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
+from obie.domain.expressions import Expression, read_expression
 from obie.faults import ObieError
 from obie.language.dictionary import word_forms
 from obie.language.parser import split_words
@@ -34,8 +35,9 @@ LONGEST_RUN = 10  # tokens that "...", "*" or "+" may cover
 _MOST_PARTS = 40
 _NAME_LABELS = ("PERSON", "ORG", "GPE", "LOC", "DATE", "MONEY", "NP")
 _NOTATION = "Write alternatives as a|b, with no spaces or brackets, and a regular expression as /x/, for one token."
+_EXPRESSION = r"/(?:\\.|[^/\\\s])++/[?*+]?"
 _PART = regex.compile(
-    r"<(?P<slot>(?:/(?:\\.|[^/\\])+/|[^<>])*)>(?P<optional>\?)?|/(?:\\.|[^/\\\s])+/[?*+]?(?!\S)|[^\s<>]+|\S"
+    rf"<(?P<slot>(?:(?<=[\s=]){_EXPRESSION}(?=[\s>])|[^<>])*+)>(?P<optional>\?)?|{_EXPRESSION}(?!\S)|[^\s<>]+|\S"
 )
 _SLOT = regex.compile(
     r"\s*(?P<name>[\w:-]+)(?:\s+is\s+(?P<hard>.+?))??(?:,?\s+usually\s+(?P<soft>.+?))??(?:\s*=\s*(?P<shape>.+?))?\s*"
@@ -48,7 +50,7 @@ class Word:
 
     forms: frozenset[str] = frozenset()
     parts_of_speech: frozenset[str] = frozenset()
-    expression: regex.Pattern[str] | None = None
+    expression: Expression | None = None
     fewest: int = 1
     most: int = 1
 
@@ -116,11 +118,11 @@ def split_parts(text: str) -> list[str | Slot]:
             raise ObieError(f'"{part[0]}" cannot be read. {_NOTATION}')
         else:
             parts += filter(None, regex.split(r"([()\[\]][?]?)", part[0].replace("’", "'")))
+    if len(parts) > _MOST_PARTS:
+        raise ObieError(f"The pattern has more than {_MOST_PARTS} parts. Split it into rules that build on each other.")
     names = [part.name for part in parts if isinstance(part, Slot)]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise ObieError(f"The pattern has two slots named <{twice}>. Rename one, and give its role under `roles:`.")
-    if len(parts) > _MOST_PARTS:
-        raise ObieError(f"The pattern has more than {_MOST_PARTS} parts. Split it into rules that build on each other.")
     return parts
 
 
@@ -129,7 +131,7 @@ def _is_expression(part: str) -> bool:
 
 
 def _slot(text: str, *, optional: bool) -> Slot:
-    slot = _SLOT.fullmatch(text)
+    slot = _SLOT.fullmatch(" ".join(text.split()))
     if not slot:
         forms = "<name>, <name is Class>, <name usually Class> or <name = tokens>"
         raise ObieError(f"<{text}> is not a slot. Write {forms}.")
@@ -145,10 +147,7 @@ def _words(part: str) -> list[Word]:
     body = part.removesuffix(repeat)
     counts = {"fewest": int(repeat in ("", "+")), "most": 1 if repeat in ("", "?") else LONGEST_RUN}
     if _is_expression(body):
-        try:
-            return [Word(frozenset(), frozenset(), regex.compile(body[1:-1]), **counts)]
-        except (regex.error, ValueError, OverflowError, KeyError) as error:
-            raise ObieError(f"{body} is not a regular expression: {error}.") from error
+        return [Word(frozenset(), frozenset(), read_expression(body), **counts)]
     alternatives = set(body.split("|")) if len(body) > 1 else {body}
     for word in alternatives - PARTS_OF_SPEECH:
         if word in _NAME_LABELS or word.removesuffix("S") in PARTS_OF_SPEECH:

@@ -9,9 +9,12 @@ from math import prod
 
 from obie.annotations import Annotations, Entity, Evidence, Mention, Premise, Relation
 from obie.domain.implications import IS, Atom, Implication, is_containing
+from obie.faults import ObieError
 from obie.ontology import Ontology
 
 MOST_ENTAILED = 20_000  # facts in a document
+LONGEST_PROOF = 50  # steps from what the text states
+MOST_TRIES, _TRIES_EARNED = 1_000_000, 100  # of the user's rules in a document, and the more for each mention in it
 _PART_OF = 0.8  # that a part is of the only such whole that its document speaks of
 
 Thing = Hashable  # an entity, an event, or a mention that has no entity
@@ -20,7 +23,8 @@ _Bound = dict[str, Thing]
 
 class _Facts:
     def __init__(self, found: Annotations, ontology: Ontology) -> None:
-        self.ontology = ontology
+        self.ontology, self.tries_left = ontology, MOST_TRIES + _TRIES_EARNED * len(found.mentions)
+        self.steps: dict[int, int] = {}  # in the proof of each entailed fact, by its id
         self.owners = {mention: number for number, entity in enumerate(found.entities) for mention in entity.mentions}
         self.mentions: dict[Thing, Mention] = {}
         self.by_subject: dict[str, dict[Thing, dict[Thing, Premise]]] = defaultdict(lambda: defaultdict(dict))
@@ -53,22 +57,42 @@ class _Facts:
     def has(self, subject: Thing, predicate: str, object_: Thing) -> bool:
         return object_ in self.by_subject[predicate].get(subject, ())
 
-    def matches(self, atoms: Sequence[Atom], bound: _Bound) -> Iterator[tuple[_Bound, list[Premise]]]:
-        if not atoms:
-            yield bound, []
-            return
-        atom, *rest = atoms
-        subject = bound.get(atom.subject)
+    def note_proof(self, fact: Mention | Relation) -> None:
+        self.steps[id(fact)] = 1 + max(self.steps.get(id(premise), 0) for premise in fact.premises)
+
+    def matches(self, rule: Implication) -> Iterator[tuple[_Bound, list[Premise]]]:
+        """Of partial matches that differ only in variables which are not needed again, the first is followed up."""
+        atoms = [*rule.conditions, rule.conclusion]
+        needed = [sorted({name for atom in atoms[at + 1 :] for name in atom.variables}) for at in range(len(atoms))]
+        followed: set[tuple[Thing, ...]] = set()
+
+        def continued(at: int, bound: _Bound, premises: list[Premise]) -> Iterator[tuple[_Bound, list[Premise]]]:
+            atom, triples = atoms[at], self.triples(atoms[at], bound)
+            self.tries_left -= 0 if rule.is_axiom else len(triples) + 1
+            if self.tries_left < 0:
+                raise ObieError(f"In {rule.origin}, the facts can match in too many ways. Link them more closely.")
+            for one, other, fact in triples:
+                more = bound | (
+                    {atom.subject: one} if atom.predicate == IS else {atom.subject: one, atom.object: other}
+                )
+                if more[atom.subject] != one or self.steps.get(id(fact), 0) >= LONGEST_PROOF:
+                    continue
+                if at + 1 == len(rule.conditions):
+                    yield more, [*premises, fact]
+                elif (state := (at, *map(more.get, needed[at]))) not in followed:
+                    followed.add(state)
+                    yield from continued(at + 1, more, [*premises, fact])
+
+        return continued(0, {}, [])
+
+    def triples(self, atom: Atom, bound: _Bound) -> list[tuple[Thing, Thing, Premise]]:
+        subject, table = bound.get(atom.subject), self.by_subject[atom.predicate]
         object_ = atom.object if atom.predicate == IS else bound.get(atom.object)
-        if subject is None and object_ is not None:
-            triples = [(s, object_, fact) for s, fact in self.by_object[atom.predicate].get(object_, {}).items()]
-        else:
-            table = self.by_subject[atom.predicate]
-            subjects = list(table) if subject is None else [subject]
-            triples = [(s, o, fact) for s in subjects for o, fact in table.get(s, {}).items() if object_ in (None, o)]
-        for one, other, fact in triples:
-            more = {atom.subject: one} if atom.predicate == IS else {atom.subject: one, atom.object: other}
-            yield from ((whole, [fact, *facts]) for whole, facts in self.matches(rest, bound | more))
+        if object_ is None:
+            subjects = table if subject is None else [subject]
+            return [(one, other, fact) for one in subjects for other, fact in table.get(one, {}).items()]
+        facts = self.by_object[atom.predicate].get(object_, {})
+        return [(one, object_, facts[one]) for one in (facts if subject is None else [subject]) if one in facts]
 
 
 def infer(found: Annotations, implications: Sequence[Implication], ontology: Ontology) -> Annotations:
@@ -84,7 +108,7 @@ def infer(found: Annotations, implications: Sequence[Implication], ontology: Ont
     count = -1
     while count < (count := len(entailed) + sum(map(len, classes.values()))) < MOST_ENTAILED:
         for rule in implications:
-            for bound, premises in facts.matches(rule.conditions, {}):
+            for bound, premises in facts.matches(rule):
                 then = rule.conclusion
                 subject, object_ = bound[then.subject], then.object if then.predicate == IS else bound[then.object]
                 if facts.has(subject, then.predicate, object_) or subject == object_ or subject not in facts.mentions:
@@ -96,10 +120,12 @@ def infer(found: Annotations, implications: Sequence[Implication], ontology: Ont
                     typed = replace(facts.mentions[subject], type=then.object, confidence=confidence, evidence=evidence)
                     classes[subject].append(typed := replace(typed, premises=own))
                     facts.add_class(subject, then.object, typed)
+                    facts.note_proof(typed)
                 elif object_ in facts.mentions and len(entailed) < MOST_ENTAILED:
                     ends = facts.mentions[subject], facts.mentions[object_]
                     entailed.append(Relation(then.predicate, *ends, confidence, evidence, premises=own))
                     facts.add(subject, then.predicate, object_, entailed[-1])
+                    facts.note_proof(entailed[-1])
     entities = (_with_classes(entity, classes.get(n, ()), ontology) for n, entity in enumerate(found.entities))
     return replace(found, entities=tuple(entities), relations=(*found.relations, *entailed))
 

@@ -16,7 +16,6 @@ from obie.language.phrases import heads_phrase, phrase_of
 from obie.language.realis import stance_of
 
 _OWNING = (POSSESSOR, MODIFIER, "of")
-_PATIENCE = 1  # seconds for a regular expression on one token
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,7 +172,7 @@ class _TokenSearch:
             written, restored = self.chart.analysis.span((token, token + 1)).text, self.parse.words[token]
             try:
                 spellings = {restored, written if written.islower() else restored}
-                return any(word.expression.fullmatch(spelling, timeout=_PATIENCE) for spelling in spellings)
+                return any(map(word.expression.matches, spellings))
             except TimeoutError as error:
                 raise ObieError(
                     f"In {self.rule.origin}, the regular expression takes too long. Simplify it."

@@ -11,7 +11,10 @@ from obie.ontology.graph import DEEPEST_NESTING, TOO_DEEP
 
 _LONGEST_ENTITY = 10_000
 _MOST_GROWTH = 10  # times the file's own length
-_REFERENCE = re.compile(r"<!\[CDATA\[(?P<data>.*?)\]\]>|<!--.*?-->|<\?.*?\?>|&(?P<name>[^\s&;#<]+);", re.DOTALL)
+# In an entity's text these may be left open, and the search for each end must not start again at every opening.
+_REFERENCE = re.compile(
+    r"<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z)|&(?P<name>[^\s&;#<]+);", re.DOTALL
+)
 _PREDEFINED = ("amp", "lt", "gt", "quot", "apos")
 
 

@@ -24,7 +24,8 @@ _CLASS_KEYS = (*_FIRST_KEYS, "examples", "part_of", "disjoint_with", "attributes
 _RARE_CLASS_KEYS = ("members", "narrows", "iri", "formerly")
 EVENT_KEYS = (*_CLASS_KEYS, *_RARE_CLASS_KEYS, "roles")
 RELATION_KEYS = (*_FIRST_KEYS, "range", "datatype", "inverse", *TRAITS, "iri", "formerly", "domain")
-_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\x00-\x20<>\"{}|\\^`]*")
+_NOT_IN_IRI = r"\x00-\x20<>\"{}|\\^`"
+_IRI = re.compile(rf"[A-Za-z][\w+.-]*:[^{_NOT_IN_IRI}]*")
 _DATATYPE_SPELLINGS = {"string": "text", "int": "integer", "float": "number", "decimal": "number"}
 
 
@@ -62,6 +63,7 @@ class _Sketch:
             self.add_property(key, value, None)
         self.add_inverses()
         self.narrow_ranges()
+        self.suggest_property = Suggester(self.properties)
         self.check_links()
         self.domains = [self.scope(key, value) for key, value in top["domains"].entries()]
 
@@ -107,7 +109,7 @@ class _Sketch:
         domain = (owner,) if owner else self.known(fields["domain"].texts())
         ranges = fields["range"].texts()
         classes = [(text, where) for text, where in ranges if text in self.places or not datatype_named(text)]
-        datatypes = [datatype_named(text) for text, where in ranges if (text, where) not in classes]
+        datatypes = [datatype_named(text) for text, _ in ranges if text not in self.places and datatype_named(text)]
         if stated := fields["datatype"].text():  # for an ontology with a class of the datatype's name
             datatypes.append(datatype_named(stated))
             if not datatypes[-1]:
@@ -150,18 +152,19 @@ class _Sketch:
                     self.classes[owner] = replace(term, narrowed=(*term.narrowed, (name, range_)))
 
     def check_links(self) -> None:
-        for name, where in self.property_links:
-            if name not in self.properties:
-                where.fault(f'There is no property "{name}".{did_you_mean(name, self.properties)}')
+        self.check_properties(self.property_links)
         for cycle in cycles(self.classes):
             self.places[cycle[0]].fault(f"{described(cycle)} Remove one is_a.")
+
+    def check_properties(self, names: list[tuple[str, Located]]) -> None:
+        for name, where in names:
+            if name not in self.properties:
+                where.fault(f'There is no property "{name}".{self.suggest_property(name)}')
 
     def scope(self, key: Located, value: Located) -> Scope:
         fields = term_fields(value, DOMAIN_KEYS, short_for="classes")
         relations = fields["relations"].texts()
-        for name, where in relations:
-            if name not in self.properties:
-                where.fault(f'There is no property "{name}".{did_you_mean(name, self.properties)}')
+        self.check_properties(relations)
         return Scope(
             key.text(),
             self.known([*fields["classes"].texts(), *fields["events"].texts()]),
@@ -215,4 +218,5 @@ def public_iri(name: str) -> str | None:
     if name[:1] + name[-1:] == "<>" and _IRI.fullmatch(name[1:-1]):
         return name[1:-1]
     prefix, colon, local = name.partition(":")
+    local = re.sub(f"[{_NOT_IN_IRI}]", lambda match: quote(match[0]), local)
     return PREFIXES[prefix] + local if colon and prefix in PREFIXES else None

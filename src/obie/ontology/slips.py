@@ -10,7 +10,7 @@ from obie.faults import did_you_mean
 from obie.ontology.graph import namespace_of
 from obie.ontology.model import Class, Ontology, Property, folded
 
-_MOST_COMPARISONS = 1_000_000
+_MOST_COMPARISONS = 300_000
 _SHORTEST_WORD = 6  # Shorter words that differ by a letter are usually two words.
 
 

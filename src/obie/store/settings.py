@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,9 @@ from obie.remote import WEB, is_address
 from obie.textfiles import read_text
 
 KEY_VARIABLE = "OBIE_LLM_KEY"
-_LONGEST = 2000  # lines
+_LONGEST, _LARGEST = 2000, 200_000  # lines and characters
+# tomllib takes quadratic time and memory over one.
+_DOTTED_KEY = re.compile(r"""(?<![\w-])(?:(?:[\w-]++|"[^"\n]*"|'[^'\n]*')[ \t]*+\.[ \t]*+){50}""")
 _SECRET = re.compile(r"key|token|secret|password", re.IGNORECASE)
 
 
@@ -75,15 +78,19 @@ _TABLES = {name.partition(".")[0] for name in SETTINGS if "." in name}
 def read_settings(path: Path) -> dict[str, Any]:
     """Every setting by its dotted name, with its default where the file is silent."""
     lines = re.split(r"\r\n?|\n", read_text(path)) if path.exists() and path.stat().st_size else []
-    if len(lines) > _LONGEST:
-        raise ObieError(Fault(str(path), f"Has more than {_LONGEST:,} lines."))
+    if len(lines) > _LONGEST or sum(map(len, lines)) > _LARGEST:
+        raise ObieError(Fault(str(path), f"Has more than {_LONGEST:,} lines or {_LARGEST:,} characters."))
+    if number := next((number for number, line in enumerate(lines, 1) if _DOTTED_KEY.search(line)), None):
+        raise ObieError(Fault(f"{path}:{number}", "The name has too many dots. A setting's has one at most."))
     try:
         given = _parsed(lines)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except tomllib.TOMLDecodeError as error:
         cause, _, where = str(error).partition(" (at ")
-        line = number[1] if (number := re.match(r"line (\d+)", where)) else len(lines)
+        line = named[1] if (named := re.match(r"line (\d+)", where)) else len(lines)
         fix = "Write `name = value`, with text in quotes, and a Windows path in single quotes."
         raise ObieError(Fault(f"{path}:{line}", f"Not valid TOML: {cause}. {fix}")) from error
+    except (ValueError, RecursionError) as error:
+        raise ObieError(Fault(str(path), "Holds a number that is too long, or lists that nest too deeply.")) from error
     if problems := {name: problem for name, value in given.items() if (problem := _problem(name, value))}:
         places = _first_lines(lines)
         raise ObieError(
@@ -118,13 +125,14 @@ def _parsed(lines: list[str]) -> dict[str, Any]:
 
 
 def _first_lines(lines: list[str]) -> dict[str, int]:
-    """tomllib keeps no places. A key starts just after the longest opening of the file that is valid without it."""
+    """tomllib keeps no places, so each statement is read again by itself, under the heading of its table."""
     places: dict[str, int] = {}
-    valid = 0
-    for end in range(1, len(lines) + 1):
-        try:
-            places = dict.fromkeys(_parsed(lines[:end]), valid + 1) | places
-        except tomllib.TOMLDecodeError:
-            continue
-        valid = end
+    start, heading = 0, ""
+    for end, line in enumerate(lines, 1):
+        is_heading = lines[start].lstrip().startswith("[")
+        if end == start + 1 or any(closing in line for closing in ("]", "}", '"""', "'''")):
+            with suppress(tomllib.TOMLDecodeError):
+                for name in _parsed([line] if is_heading else [heading, *lines[start:end]]):
+                    places.setdefault(name, start + 1)
+                start, heading = end, line if is_heading else heading
     return places

@@ -9,12 +9,13 @@ from itertools import pairwise
 from obie.documents.labelled.marks import REALIS, SAME, Arrow, Mark, Marked
 from obie.faults import Fault, ObieError
 
+_PAIR, _PIECE = r"(?>\S+:\S+)", r"\d{1,12} \d{1,12}"
 _LINES = {
-    "T": r"(\S+)\s+(\d+ \d+(?:;\d+ \d+)*)(?:\s(.*))?",
-    "E": r"(\S+):(\S+)((?:\s+\S+:\S+)*)\s*",
-    "R": r"(\S+)\s+(\S+:\S+)\s+(\S+:\S+)\s*",
-    "*": r"(\S+)((?:\s+\S+)+)\s*",
-    **dict.fromkeys("AM", r"(\S+)\s+(\S+)\s*(.*?)\s*"),
+    "T": rf"(\S++)\s++({_PIECE}(?:;{_PIECE})*+)(?:\s(.*))?",
+    "E": rf"(?>(\S+):(\S+))((?:\s++{_PAIR})*+)\s*",
+    "R": rf"(\S++)\s++({_PAIR})\s++({_PAIR})\s*",
+    "*": r"(\S++)((?:\s++\S++)++)\s*",
+    **dict.fromkeys("AM", r"(\S++)\s++(\S++)(.*)"),
     **dict.fromkeys("N#", r".*"),  # references and notes
 }
 _FLAGS = {"negation": "negated", "negated": "negated", "speculation": "hypothetical"}
@@ -50,7 +51,7 @@ def read_brat(text: str, annotations: str, place: str) -> Marked:
                 label = SAME if match[1].lower() == "equiv" else match[1]
                 marked.arrows += (Arrow(label, *pair) for pair in pairwise(match[2].split()))
             case "A" | "M":
-                value = match[3].lower() if match[1].lower() == "realis" else _FLAGS.get(match[1].lower())
+                value = match[3].strip().lower() if match[1].lower() == "realis" else _FLAGS.get(match[1].lower())
                 realis |= {match[2]: value} if value and value in (*REALIS, "other") else {}
     # Events may share a trigger, so each has a mark of its own.
     for id_, label, trigger, where in events:
