@@ -50,6 +50,7 @@ from obie.textfiles import read_bytes
 from obie.textfiles.drafts import replacing
 
 if TYPE_CHECKING:
+    from obie.auditing.audit import Audit
     from obie.collection.corrections import Corrections
     from obie.collection.exchange import Merged
     from obie.finding.explorer import Explorer
@@ -403,6 +404,13 @@ class Project:
         self._index()
         return Corrections(self._database, self.ontology, self._redo)
 
+    @property
+    def audit(self) -> Audit:
+        """Measures precision and recall on the project's own documents, from answers about a random sample."""
+        from obie.auditing.audit import Audit
+
+        return Audit(self._database, self._domains, self.update)
+
     def export_log(self, file: PathLike) -> int:
         """Writes the seeds, answers and corrections for a colleague. Returns how many entries that was."""
         output = self._output(file)
@@ -421,19 +429,25 @@ class Project:
         self._extractor.update()
         return map(self.knowledge(update=False).identified, self._documents.facts(self._extractor.digest()))
 
-    def export(self, target: PathLike | BinaryIO, *inputs: Input, format: str | None = None) -> None:
+    def export(
+        self, target: PathLike | BinaryIO, *inputs: Input, format: str | None = None, precision: float | None = None
+    ) -> None:
         """Writes the knowledge base or, given inputs, their annotations, in one of `exports.FORMATS`.
 
-        The default format is the one that the file's suffix names, or else "jsonl".
+        The default format is the one that the file's suffix names, or else "jsonl". With a `precision` such as 0.95,
+        it writes only the facts above the audit's thresholds for that.
         """
         output = self._output(target, inputs)
         format = format or exports.format_of(output)
+        if inputs and precision is not None:
+            raise ObieError("An audit's thresholds hold for the project's own documents. Give no inputs.")
         documents = self.extract(*inputs) if inputs else self.facts()
+        documents = documents if precision is None else self.audit.sift(documents, precision)
         # Where no input can be used, an earlier output is worth more than an empty one.
         if (first := list(islice(documents, 1))) or not inputs:
-            exports.write(
-                chain(first, documents), self.ontology, format, output, None if inputs else self.knowledge(update=False)
-            )
+            # A profile's or an incident's heading may rest on facts that were left out.
+            headings = None if inputs or precision else self.knowledge(update=False)
+            exports.write(chain(first, documents), self.ontology, format, output, headings)
 
     def sparql(self, query: str, *, timeout: float = TIMEOUT) -> Solutions:
         """Queries the knowledge base as the Turtle export has it. A query is stopped after `timeout` seconds."""

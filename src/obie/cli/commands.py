@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Exit, Option, Typer
 
 from obie.cli.arguments import AsJson, ProjectFolder
+from obie.cli.auditing import audit
 from obie.cli.connecting import mcp, watch
 from obie.cli.corrections import correct, log
 from obie.cli.exploring import ask, discover, paths, theme, topics, trends, watchlist
@@ -142,7 +143,7 @@ def backup(
         tell(f"Copied {project} to {output}.", {"backup": output}, as_json=as_json)
 
 
-for command in (settings, seed, teach, train, learned, extract, pack, export, sparql, serve, watch, mcp):
+for command in (settings, seed, teach, train, learned, audit, extract, pack, export, sparql, serve, watch, mcp):
     app.command()(command)
 for lookup in (profiles, profile, incidents, search, facts, diff, ask, topics, paths, trends):
     app.command()(lookup)

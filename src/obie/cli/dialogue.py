@@ -6,8 +6,9 @@ import json
 import re
 import sys
 from collections import Counter
+from collections.abc import Callable, Container
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import typer
 from rich.text import Text
@@ -17,25 +18,32 @@ from obie.cli.terminal import complain, count, out, print_json, printable, quote
 from obie.domain.learned import FILLER, INCIDENT, RELATION, SAME, TRIGGER
 from obie.faults import ObieError
 from obie.learning.questions import Question, RuleQuestion, SpanQuestion
+from obie.ontology import Ontology
 from obie.teaching import Round, Summary
 
 if TYPE_CHECKING:
+    from obie.auditing.rounds import AuditRound
     from obie.llm.teacher import Consultation
 
 _KEYS = {"y": "yes", "n": "no", "f": "fix", "u": "unsure", "z": "undo"}
 _LEGEND = "y yes   n no   f fix   u unsure   z undo   q stop   ·   Y N F: the same for this term everywhere"
 _SHOWN = 4
+_Round = TypeVar("_Round", Round, "AuditRound")
 
 
 def converse(round_: Round, *, as_json: bool) -> None:
-    if not as_json and not sys.stdin.isatty():
-        raise ObieError("Teaching by keys needs a terminal. For a program, use --json.")
-    with suppress(KeyboardInterrupt, EOFError, typer.Abort, BrokenPipeError):
-        (_by_lines if as_json else _by_keys)(round_)
+    put_questions(round_, _by_keys, as_json=as_json)
     _show_summary(round_.finish())
 
 
-def _by_lines(round_: Round) -> None:
+def put_questions(round_: _Round, by_keys: Callable[[_Round], None], *, as_json: bool) -> None:
+    if not as_json and not sys.stdin.isatty():
+        raise ObieError("Answering by keys needs a terminal. For a program, use --json.")
+    with suppress(KeyboardInterrupt, EOFError, typer.Abort, BrokenPipeError):
+        _by_lines(round_) if as_json else by_keys(round_)
+
+
+def _by_lines(round_: Round | AuditRound) -> None:
     while question := round_.question():
         print(json.dumps(question.to_json()), flush=True)
         line = next(filter(bytes.strip, sys.stdin.buffer), None)
@@ -49,23 +57,32 @@ def _by_lines(round_: Round) -> None:
 
 def _by_keys(round_: Round) -> None:
     while question := round_.question():
-        _show(question, round_)
-        while (key := typer.getchar()).lower() not in (*_KEYS, "q"):
-            pass
-        if key.lower() == "q":
+        show_question(question, round_.ontology)
+        if (key := next_key(_LEGEND, _KEYS)).lower() == "q":
             return
         reply: dict[str, Any] = {"answer": _KEYS[key.lower()], "everywhere": key.isupper()}
         try:
-            round_.answer(reply | _correction(question) if reply["answer"] == "fix" else reply)
-            undone = f"took back {round_.undone}" if round_.undone else "nothing to undo"
-            done = undone if reply["answer"] == "undo" else f"{reply['answer']}{', everywhere' * (key in 'YNF')}"
-            out.print(f"→ {printable(done)}", style="green")
+            round_.answer(reply | ask_for_fix(question) if reply["answer"] == "fix" else reply)
+            acknowledge(reply["answer"] + ", everywhere" * (key in "YNF"), round_.undone)
         except ObieError as error:
             complain(str(error))
     say("There is nothing left to ask.")
 
 
-def _show(question: Question, round_: Round) -> None:
+def next_key(legend: str, keys: Container[str]) -> str:
+    """One of them, or q, in either case."""
+    out.print(legend, style="dim")
+    while (key := typer.getchar()).lower() not in keys and key.lower() != "q":
+        pass
+    return key
+
+
+def acknowledge(answer: str, undone: str | None) -> None:
+    done = answer if answer != "undo" else f"took back {undone}" if undone else "nothing to undo"
+    out.print(f"→ {printable(done)}", style="green")
+
+
+def show_question(question: Question, ontology: Ontology) -> None:
     examples = question.examples if isinstance(question, RuleQuestion) else (question,)
     first = examples[0]
     out.rule(
@@ -90,38 +107,47 @@ def _show(question: Question, round_: Round) -> None:
         words += first.label, f'"{first.document.text[slice(*first.spans[1])]}"'
     else:
         words.append(f"the {first.label} of a {first.event}" if first.task == FILLER else f"a {first.label}")
-    term = round_.ontology.classes.get(first.label) or round_.ontology.properties[first.label]
+    term = ontology.classes.get(first.label) or ontology.properties[first.label]
     asked = re.sub(r"\ba (?=[AEIOU]\w*$)", "an ", " ".join(words))
     out.print(Text.assemble("\n", (printable(f"{asked}?"), "bold"), (f"  {printable(term.definition)}", "dim")))
-    out.print(_LEGEND, style="dim")
 
 
-def _correction(question: Question) -> dict[str, Any]:
-    """Asks for each part of the right reading. Enter keeps a part as it is."""
+def ask_for_fix(question: Question, taken: Container[tuple[int, int]] = ()) -> dict[str, Any]:
+    """Asks for each part of the right reading. Enter keeps a part as it is, unless the question has no label.
+
+    Words that occur twice are taken at a place that is not yet `taken`.
+    """
     asked = question.examples[0] if isinstance(question, RuleQuestion) else question
     fix: dict[str, Any] = {}
+    label = asked.label or None
     if asked.task in (INCIDENT, SAME):
-        return {"type": typer.prompt("Event", asked.label)} if asked.task == INCIDENT else fix
+        return {"type": typer.prompt("Event", label)} if asked.task == INCIDENT else fix
     if isinstance(question, SpanQuestion) and asked.task == RELATION:
         fix = {
             end: _words(asked, span, end.capitalize())
             for end, span in zip(("subject", "object"), asked.spans, strict=True)
         }
     elif isinstance(question, SpanQuestion):
-        fix = _words(asked, asked.spans[0], "Words")
+        fix = _words(asked, asked.spans[0], "Words", taken)
     if asked.task == FILLER:
-        return fix | {"event": typer.prompt("Event", asked.event), "role": typer.prompt("Role", asked.label)}
-    return fix | {"type": typer.prompt("Relation" if asked.task == RELATION else "Class", asked.label)}
+        return fix | {"event": typer.prompt("Event", asked.event), "role": typer.prompt("Role", label)}
+    return fix | {"type": typer.prompt("Relation" if asked.task == RELATION else "Class", label)}
 
 
-def _words(question: SpanQuestion, span: tuple[int, int], prompt: str) -> dict[str, Any]:
+def _words(
+    question: SpanQuestion, span: tuple[int, int], prompt: str, taken: Container[tuple[int, int]] = ()
+) -> dict[str, Any]:
     text = question.document.text
-    typed = typer.prompt(prompt, shown := printable(text[slice(*span)]))
+    typed = typer.prompt(prompt, shown := printable(text[slice(*span)]) if question.label else None)
     if typed == shown:
         return {"start": span[0], "end": span[1]}
     places = re.compile(r"\s+".join(map(re.escape, typed.split())), re.IGNORECASE).finditer(text, *question.sentence)
-    nearest = min(places, key=lambda place: abs(place.start() - span[0]), default=None)
-    if not nearest:
+
+    def distance(place: re.Match[str]) -> tuple[bool, bool, int]:
+        is_cut = any(text[at : at + 1].isalnum() for at in (place.start() - 1, place.end()))
+        return is_cut, place.span() in taken, abs(place.start() - span[0])
+
+    if not (nearest := min(places, key=distance, default=None)):
         raise ObieError(f'The sentence does not have the words "{typed}".')
     return {"start": nearest.start(), "end": nearest.end()}
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from obie.cli.arguments import AsJson, Output, ProjectFolder
+from obie.cli.arguments import AsJson, Output, Precision, ProjectFolder
 from obie.exports import FORMATS
 
 _MOST_SHOWN = 1000  # rows of a table
@@ -39,6 +39,7 @@ def export(
         ),
     ] = None,
     output: Output = None,
+    precision: Precision = None,
 ) -> None:
     """Write the knowledge base."""
     from obie.cli.terminal import opened
@@ -46,7 +47,11 @@ def export(
     if format and FORMATS[format].is_binary and not output and sys.stdout.isatty():
         raise BadParameter(f"{format} is not text. Say with -o where to write it.")
     with opened(project) as target:
-        target.export(output or sys.stdout.buffer, *inputs or (), format=format)
+        target.export(output or sys.stdout.buffer, *inputs or (), format=format, precision=precision)
+        if precision and (report := target.audit.report(precision=precision)):
+            from obie.cli.audits import show_kept
+
+            show_kept(report)
 
 
 def sparql(

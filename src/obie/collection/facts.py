@@ -79,7 +79,7 @@ class Facts:
     def page(self, where: Filter, *, doubtful_first: bool, offset: int, limit: int) -> Page[Fact]:
         selection = self.select(where)
         if doubtful_first:
-            selection.add(f"s.confidence < 1 AND s.type != '' AND NOT {_stated('entailed')}")
+            selection.add(f"s.confidence < 1 AND s.type != '' AND NOT {stated_field('entailed')}")
         total = self.count(selection, (most := max(MOST_COUNTED, 2 * (offset + limit))) + 1)
         facts = self.first(selection, limit, offset, "s.confidence, s.number" * doubtful_first)
         return Page(tuple(facts), min(total, most), total > most)
@@ -121,7 +121,7 @@ class Facts:
             selection.add("s.realis = ?", one_of(where.realis, _REALIS, "realis"))
         if where.document is not None:
             selection.add("s.source = (SELECT number FROM sources WHERE document = ?)", where.document)
-            selection.latest_first = f"{_stated('span', '[0]')}, s.number"  # in the text's order
+            selection.latest_first = f"{stated_field('span', '[0]')}, s.number"  # in the text's order
         if where.least_confidence:
             selection.add("s.confidence >= ?", where.least_confidence)
         return selection
@@ -160,7 +160,8 @@ class Facts:
         return [name, *(other for other, term in ontology.relations.items() if name in term.parents)]
 
 
-def _stated(name: str, within: str = "") -> str:
+def stated_field(name: str, within: str = "") -> str:
+    """SQL for a field of the statement `s`."""
     return f"json_extract(s.content, '$[{Statement._fields.index(name)}]{within}')"
 
 

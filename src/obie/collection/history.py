@@ -12,10 +12,11 @@ from obie.collection.members import Members
 from obie.collection.values import Disagreement, Entry, Page
 from obie.domain.learned import FILLER, RECORD, RELATION
 from obie.store.answers import ANSWER
+from obie.store.audits import AUDIT_ANSWER
 from obie.store.log import LABELS, SEED, UNDO, WITHDRAWN_SEED, Log, Logged
 from obie.store.renames import EDIT
 
-_SHOWN = (ANSWER, IDENTITY, SEED, WITHDRAWN_SEED, LABELS, EDIT)
+_SHOWN = (ANSWER, IDENTITY, SEED, WITHDRAWN_SEED, LABELS, EDIT, AUDIT_ANSWER)
 
 
 class History:
@@ -73,7 +74,8 @@ class History:
 
     def _entry(self, logged: Logged, undone: set[int]) -> Entry:
         content, is_undone = logged.content, logged.number in undone
-        kind = "correction" if "correction" in content or logged.kind == IDENTITY else logged.kind
+        is_correction = logged.kind == IDENTITY or (logged.kind == ANSWER and "correction" in content)
+        kind = "correction" if is_correction else logged.kind
         author = f"{content['model']} (a model)" if "model" in content else logged.author
         can_be_undone = logged.kind in (ANSWER, IDENTITY) and not is_undone
         text = self._worded(logged)
@@ -92,6 +94,8 @@ class History:
             return f"{content['action']} {content['term']}{heir}"
         if logged.kind == LABELS:
             return f"labels of {logged.document}"
+        if logged.kind == AUDIT_ANSWER:
+            return content["correction"] or "judged words that have since changed"
         if stated := (content.get("verdicts") or [content.get("ruling")])[-1]:
             return content.get("correction") or f"{self._about(logged)}: {_meaning(stated)}"
         return "unsure of a question"

@@ -41,7 +41,7 @@ class SpanQuestion:
         if self.task in (INCIDENT, SAME):
             yield self._about_incidents(reply, ontology)
             return
-        right = self._fixed(reply, ontology) if reply["answer"] == "fix" else self
+        right = self.fixed(reply, ontology) if reply["answer"] == "fix" else self
         everywhere = reply.get("everywhere") is True
         if right.spans != self.spans:
             yield replace(self._verdict(), label=None, event=None, everywhere=everywhere)
@@ -59,7 +59,8 @@ class SpanQuestion:
         anchors = tuple(Anchor.at(self.document.text, *span) for span in self.spans)
         return Verdict(self.task, self.document.id, anchors, self.label, self.event, expected=self.expected)
 
-    def _fixed(self, reply: Reply, ontology: Ontology) -> SpanQuestion:
+    def fixed(self, reply: Reply, ontology: Ontology) -> SpanQuestion:
+        """The question to which a fix is the answer yes."""
         given = [reply.get(end, {}) for end in ("subject", "object")] if self.task == RELATION else [reply]
         spans = tuple(self._span(place, old) for place, old in zip(given, self.spans, strict=True))
         event, label = self.event, str(reply.get("role" if self.task == FILLER else "type", self.label))

@@ -16,6 +16,7 @@ from obie.server.desk import DEFAULT_QUEUE, Desk
 from obie.server.errors import Problem, name_causes
 from obie.server.guard import Guard
 from obie.server.routes import (
+    audit,
     corrections,
     documents,
     exports,
@@ -30,7 +31,7 @@ from obie.server.routes import (
 )
 
 PAGES = Path(__file__).with_name("pages")
-_ROUTES = serving, project, start, documents, ontology, teach, rules, knowledge, finding, corrections, exports
+_ROUTES = serving, project, start, documents, ontology, teach, rules, knowledge, finding, corrections, audit, exports
 
 
 def create_app(folder: Path, *, token: str | None = None, queue: int = DEFAULT_QUEUE) -> FastAPI:

@@ -19,6 +19,7 @@ Words = Annotated[str, Field(max_length=2000)]
 Names = Annotated[list[Name], Field(max_length=1000)]
 OptionalNames = Annotated[Names, Field(default_factory=list)]
 Offset = Annotated[int, Field(ge=0, le=1 << 40)]
+Share = Annotated[float, Field(gt=0, lt=1)]
 Wait = Annotated[float, Query(ge=0, le=60, description="Seconds to wait for the job to end before answering.")]
 
 

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from obie.annotations import Span
 from obie.faults import ObieError
 from obie.learning.questions import KINDS, RuleQuestion, SpanQuestion
+from obie.ontology import Ontology
 from obie.project import Project
 from obie.teaching import Round, Summary
 
@@ -88,14 +89,18 @@ def _cases(question: SpanQuestion | RuleQuestion | None) -> tuple[SpanQuestion, 
 
 
 def _next(sitting: _Sitting) -> Asked | None:
-    question, ontology = sitting.round.question(), sitting.round.ontology
-    if not question:
+    if not (question := sitting.round.question()):
         return None
-    sitting.question_id, first = secrets.token_hex(8), _cases(question)[0]
+    sitting.question_id = secrets.token_hex(8)
+    return shown(sitting.question_id, question, sitting.round.ontology)
+
+
+def shown(id_: str, question: SpanQuestion | RuleQuestion, ontology: Ontology) -> Asked:
+    first = _cases(question)[0]
     kind = KINDS[first.task]
     term = (ontology.properties if kind in ("role", "relation") else ontology.classes)[first.label]
     return Asked(
-        sitting.question_id,
+        id_,
         kind,
         first.label,
         first.event,
@@ -103,11 +108,11 @@ def _next(sitting: _Sitting) -> Asked | None:
         first.event and ontology.classes[first.event].label,
         term.definition,
         question.pattern if isinstance(question, RuleQuestion) else None,
-        tuple(map(_case, _cases(question))),
+        tuple(map(case_of, _cases(question))),
     )
 
 
-def _case(question: SpanQuestion) -> Case:
+def case_of(question: SpanQuestion) -> Case:
     text, (start, end) = question.document.text, question.sentence
 
     def span(start: int, end: int) -> Span:

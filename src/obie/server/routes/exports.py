@@ -16,7 +16,7 @@ from obie.project import Project
 from obie.server.desk import At
 from obie.server.errors import Refusal
 from obie.server.jobs import Job
-from obie.server.shapes import Body, JobState, Name, Wait, begun
+from obie.server.shapes import Body, JobState, Name, Share, Wait, begun
 
 router = APIRouter(prefix="/api", tags=["exports"])
 _MOST_ROWS = 1000
@@ -49,6 +49,7 @@ class Query(Body):
 
 class Wanted(Body):
     format: Name
+    precision: Share | None = None  # Only the facts above the audit's thresholds for it are written.
 
 
 @router.get("/formats")
@@ -57,10 +58,10 @@ async def formats() -> list[Choice]:
     return [Choice(format.name, format.label, format.suffix) for format in FORMATS.values()]
 
 
-def _export(project: Project, target: Path, name: str) -> Download:
+def _export(project: Project, target: Path, name: str, precision: float | None) -> Download:
     format = format_named(name)
     with target.open("wb") as file:
-        project.export(file, format=format.name)
+        project.export(file, format=format.name, precision=precision)
     return Download(
         f"{project.folder.resolve().name}-{format.name}{format.suffix}", format.media_type, target.stat().st_size
     )
@@ -76,7 +77,7 @@ def _export_ontology(project: Project, target: Path) -> Download:
 async def export(desk: At, body: Wanted, wait: Wait = 0) -> JobState[Download]:
     """Brings the knowledge base up to date and writes it, for `/api/jobs/{id}/file`."""
     job = Job("export", _export)
-    job.arguments = desk.file_of(job.id), format_named(body.format).name
+    job.arguments = desk.file_of(job.id), format_named(body.format).name, body.precision
     return await begun(desk, desk.background, job, wait)
 
 

@@ -29,10 +29,7 @@ class Bounds(Body):
     end: Offset
 
 
-class Answer(Body):
-    question: Words
-    answer: Literal["yes", "no", "fix", "unsure", "undo"]
-    everywhere: bool = False
+class Fix(Body):
     start: Offset | None = None
     end: Offset | None = None
     type: Name | None = None
@@ -40,6 +37,12 @@ class Answer(Body):
     role: Name | None = None
     subject: Bounds | None = None
     object: Bounds | None = None
+
+
+class Answer(Fix):
+    question: Words
+    answer: Literal["yes", "no", "fix", "unsure", "undo"]
+    everywhere: bool = False
 
 
 @router.post("/round", status_code=202)
