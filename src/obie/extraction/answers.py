@@ -103,12 +103,19 @@ def _is_action(chart: Chart, label: str | None) -> bool:
 def held_reports(chart: Chart, reports: Iterable[Template]) -> Iterator[Template]:
     """The reports without any filler that was answered about, and then one for each filler that was confirmed."""
     answered = {chart.analysis.span((run[0], run[1])): v for (task, run), v in chart.verdicts.items() if task == FILLER}
+    events = defaultdict(list)
+    for trigger, arguments in chart.arguments.items():
+        for _, tokens in arguments:
+            events[tokens].append(trigger)
     for report in reports:
         kept = tuple(filler for filler in report.fillers if filler.span not in answered)
         if kept or not report.fillers:
             yield replace(report, fillers=kept)
     for span, verdict in answered.items():
-        if verdict.label and verdict.event and not _is_action(chart, verdict.event):
-            evidence = chart.evidence(ORIGIN, chart.analysis.tokens(span)[0])
-            filler = Filler(verdict.label, (" ".join(span.text.split()),), span, 1.0, evidence)
+        tokens = chart.analysis.tokens(span)
+        # Who "will not recall" is the company of that recall, which still makes no incident.
+        is_told = not events[tokens] or any(map(chart.has_happened, events[tokens]))
+        if verdict.label and verdict.event and is_told and not _is_action(chart, verdict.event):
+            evidence, names = chart.evidence(ORIGIN, tokens[0]), (" ".join(span.text.split()),)
+            filler = Filler(verdict.label, names, span, 1.0, evidence, chart.value_of(tokens))
             yield Template(verdict.event, (filler,), 1.0, evidence)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from obie.annotations import Argument, Event, Evidence, Mention, Relation, Span
+from obie.annotations import Argument, Event, Evidence, Mention, Relation, Span, Value
 from obie.domain.learned import MENTION, RELATION, TRIGGER, Domain
 from obie.domain.narrowing import aside_in
 from obie.domain.verdicts import Verdict
@@ -104,6 +104,16 @@ class Chart:
 
     def trigger_at(self, token: int) -> Proposal | None:
         return self.triggers[self._triggers_at[token]] if token in self._triggers_at else None
+
+    def realis_of(self, trigger: Tokens) -> str:
+        return self.realis.get(trigger) or stance_of(self.parse, self.parse.head_of(trigger)).realis
+
+    def has_happened(self, trigger: Tokens) -> bool:
+        return self.realis_of(trigger) in ("actual", "attempted")
+
+    def value_of(self, tokens: Tokens) -> Value | None:
+        valued = self.general.values.get(tokens[1] - 1)
+        return valued.value if valued and valued.tokens[0] <= tokens[0] + 1 else None
 
     def add_mention(self, new: Proposal, *, may_overlap: bool = False, overrules: bool = False) -> Tokens:
         """Adds a mention, or refines the one with its head. Returns the tokens of the one that now stands for it."""
@@ -228,7 +238,7 @@ class Chart:
             negated,
             link=link_of(self.listed.get(found.tokens, ()), found.type, self.ontology),
             extent=None if whole == found.tokens else self.analysis.span(whole),
-            value=valued.value if valued and valued.tokens[0] <= found.tokens[0] + 1 else None,
+            value=self.value_of(found.tokens),
             is_pronoun=found.tokens[1] - found.tokens[0] == 1
             and not found.type
             and self.parse.lowers[found.tokens[0]] in PRONOUNS,
@@ -236,7 +246,7 @@ class Chart:
 
     def _source(self, trigger: Tokens) -> Tokens | None:
         head = source_of(self.parse, self.analysis.quotations, self.parse.head_of(trigger))
-        if head is None:
+        if head is None or head in self.analysis.dateline:
             return None
         return self.add_mention(Proposal(self.tokens_for(head), None, self.triggers[trigger].confidence, "who says so"))
 
@@ -254,13 +264,12 @@ class Chart:
             )
             if role in self.ontology.roles(trigger.type)
         )
-        realis = self.realis.get(trigger.tokens) or stance_of(self.parse, self.parse.head_of(trigger.tokens)).realis
         evidence = self.evidence(trigger.origin, trigger.tokens[0])
         return Event(
             trigger.type,
             self.analysis.span(trigger.tokens),
             arguments,
-            realis,
+            self.realis_of(trigger.tokens),
             trigger.confidence,
             evidence,
             source and mentions[source],

@@ -12,7 +12,7 @@ from obie.language.parse import Tokens
 from obie.language.phrases import equivalents, is_pronoun
 from obie.ontology.vocabularies import AMOUNT_KINDS, DATATYPES
 
-_VALUE_KINDS = {
+VALUE_KINDS = {
     **dict.fromkeys(("date", "time", "duration"), ("time",)),
     "integer": ("count",),
     "number": AMOUNT_KINDS,
@@ -65,6 +65,12 @@ def enter(chart: Chart, fit: Fit, confidence: float, origin: str) -> Tokens:
     return chart.add_mention(Proposal(fit.tokens, None if is_event else fit.type, confidence, origin), overrules=True)
 
 
+def is_value_of(chart: Chart, tokens: Tokens, datatype: str | None) -> bool:
+    """Whether the tokens are a whole count, sum, date or address of that datatype."""
+    valued = chart.general.values.get(tokens[0])
+    return bool(valued and valued.tokens == tokens and valued.kind in VALUE_KINDS.get(datatype or "", ()))
+
+
 def _plain(chart: Chart, head: int) -> Fit:
     mention = chart.mention_at(head)
     return Fit(chart.tokens_for(head), mention.type if mention else None, SURE)
@@ -74,9 +80,9 @@ def _as_one_of(chart: Chart, head: int, classes: Sequence[str]) -> Fit | None:
     """A class is met by itself, by its descendants and by its ancestors, never by its siblings."""
     ontology = chart.ontology
     for datatype in (name for name in classes if name in DATATYPES):
-        if datatype not in _VALUE_KINDS:
+        if datatype not in VALUE_KINDS:
             return replace(_plain(chart, head), type=None)
-        if tokens := _value_at(chart, head, _VALUE_KINDS[datatype]):
+        if tokens := _value_at(chart, head, VALUE_KINDS[datatype]):
             return Fit(tokens, None, SURE)
     classes = [name for name in classes if name in ontology.classes]
     mention = chart.mention_at(head)
@@ -111,7 +117,8 @@ def _as_unknown(chart: Chart, fit: Fit, range_: Sequence[str]) -> Fit | None:
 
 
 def _value_at(chart: Chart, token: int, kinds: Sequence[str]) -> Tokens | None:
-    for own in (token, *dependents(chart.parse, token, "nummod")):  # "[Three] people died"
+    nouns = (token, *dependents(chart.parse, token, "poss"))  # "[Three] people died"; "[900] children's coats"
+    for own in (token, *(number for noun in nouns for number in dependents(chart.parse, noun, "nummod"))):
         if valued := chart.general.values.get(own):
             return valued.tokens if valued.kind in kinds else None
     return (token, token + 1) if "count" in kinds and chart.parse.pos[token] == "NUM" else None

@@ -7,7 +7,7 @@ from collections import defaultdict
 from obie.domain.learned import FILLER, PARTICIPANT, REALIS, ROLE
 from obie.extraction.candidates import Typed, accepted_candidates, role_candidates, role_pairs
 from obie.extraction.chart import Chart, Proposal
-from obie.extraction.constraints import UNKNOWN, Constraint, Fit, best_fit, enter
+from obie.extraction.constraints import UNKNOWN, VALUE_KINDS, Constraint, Fit, best_fit, enter
 from obie.extraction.spans import decide_spans, judge, learned_origin, most_specific, without_overlaps
 from obie.language.clauses import MODIFIER, OBJECT, POSSESSOR, SUBJECT
 from obie.language.parse import Tokens
@@ -16,6 +16,7 @@ from obie.language.realis import stance_of
 UNTYPED = "?"
 """The label of a participant that has no class."""
 _GUESS = 0.6
+_NOT_DATING = ("to", "until", "since", "before", "after", "by")
 _PLACING = ("in", "at", "near", "on", "outside", "inside", "across", "off")
 
 
@@ -23,7 +24,8 @@ def fill_roles(chart: Chart) -> None:
     committee = chart.domain.learned.committees.get(ROLE)
     taught = committee.well_taught if committee else frozenset()
     if FILLER in chart.domain.taught.judges:
-        taught |= set(chart.domain.taught.judges[FILLER].labels)
+        roles = (chart.ontology.properties[name] for name in chart.domain.taught.judges[FILLER].labels)
+        taught |= {role.name for role in roles if role.datatype not in VALUE_KINDS}
     if chart.triggers and committee:
         _learned_roles(chart)
     for trigger in chart.triggers.values():
@@ -83,7 +85,9 @@ def _roles_by_range(chart: Chart, trigger: Proposal, taught: frozenset[str]) -> 
             range_ = chart.ontology.values_of(name, trigger.type)
             is_place = all(map(chart.ontology.is_place, range_))
             fit = best_fit(chart, link.token, Constraint(hard=range_)) if range_ else None
-            if fit and fit.strength > UNKNOWN and (not is_place or link.relation in (*_PLACING, OBJECT, MODIFIER)):
+            is_other_date = range_ == ("date",) and link.relation in _NOT_DATING
+            is_aside = is_other_date or (is_place and link.relation not in (*_PLACING, OBJECT, MODIFIER))
+            if fit and fit.strength > UNKNOWN and not is_aside:
                 fits[name] = fit
         for name, fit in fits.items():  # "Three soldiers" may be both the toll and the victims.
             if [other.tokens for other in fits.values()].count(fit.tokens) == 1:

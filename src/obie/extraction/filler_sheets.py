@@ -11,6 +11,7 @@ from obie.domain.judges import Sheet, unit
 from obie.domain.network import Floats
 from obie.extraction.candidates import Typed, filler_spans
 from obie.extraction.chart import Chart
+from obie.extraction.constraints import VALUE_KINDS, is_value_of
 from obie.extraction.features import Features
 from obie.extraction.general.referring import SORTS
 from obie.extraction.name_finder import NAME_KINDS
@@ -21,6 +22,7 @@ from obie.language.realis import stance_of
 from obie.ontology import Ontology
 from obie.ontology.vocabularies import names_a_doer
 
+_BY_FORM = 6  # how a role of counts, sums or dates leans to one of those, and away from any other phrase
 _NO_SORT = np.zeros(len(SORTS), np.float32)
 
 
@@ -29,7 +31,12 @@ def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence
     parse, ontology = chart.parse, chart.ontology
     ruled = {filler: role for trigger in chart.ruled for role, filler in chart.arguments.get(trigger, ())}
     guessed = {filler for arguments in chart.arguments.values() for _, filler in arguments}
-    spans = sorted({*filler_spans(parse), *ruled, *(run for run, scores in names.items() if scores[:3].sum() > 0.3)})
+    datatypes = [ontology.properties[role].datatype for role in roles]
+    values = {
+        v.tokens for v in chart.general.values.values() if any(is_value_of(chart, v.tokens, d) for d in datatypes)
+    }
+    named = (run for run, scores in names.items() if scores[:3].sum() > 0.3)
+    spans = sorted({*filler_spans(parse), *ruled, *values, *named})
     heads = list(map(parse.head_of, spans))
     links = [
         [link.relation for c, link in chart.analysis.governors.get(h, ()) if chart.trigger_at(c.predicate)]
@@ -42,15 +49,21 @@ def filler_sheet(chart: Chart, features: Features, names: Names, roles: Sequence
     by_kind = kinds @ np.array([[kind in own for own in ranges] for kind in NAME_KINDS])
     # A range that is no person, organisation or place is most likely a thing.
     sort_suits = np.array([[sort in (own or ("object", "place")) for own in ranges] for sort in SORTS])
-    by_class = np.array([_fitting_roles(chart, head, roles) for head in heads]).reshape(-1, len(roles))
+    by_class = np.array([_fitting_roles(chart, head, roles) for head in heads], bool).reshape(-1, len(roles))
+    by_value = np.array([[is_value_of(chart, s, d) for d in datatypes] for s in spans], bool).reshape(-1, len(roles))
+    by_class |= by_value
     acts = np.array([(SUBJECT in own) - (OBJECT in own and SUBJECT not in own) for own in links]).reshape(-1, 1)
     is_doer = np.array([1 if names_a_doer(ontology.properties[role].label) else -1 for role in roles])
     leanings = 2 * by_kind + 2 * sorts @ sort_suits + 3 * by_class + 1.5 * acts * is_doer
+    leanings += np.where(by_value, _BY_FORM, -_BY_FORM) * np.array([datatype in VALUE_KINDS for datatype in datatypes])
 
     near = _nearness(chart, features, heads)
     own = np.array(
         [
-            [bool(found), span in guessed, span == phrase_of(parse, head), _is_no_thing(chart, head), span in ruled]
+            [
+                *(bool(found), span in guessed, span == phrase_of(parse, head)),
+                *(span not in values and _is_no_thing(chart, head), span in ruled),
+            ]
             for span, head, found in zip(spans, heads, links, strict=True)
         ]
     ).reshape(-1, 5)

@@ -8,11 +8,14 @@ from dataclasses import replace
 
 from obie.annotations import Annotations, Filler, Mention, Span, values_agree
 from obie.domain.learned import FILLER, INCIDENT, SAME, Domain
+from obie.extraction.answers import ORIGIN
 from obie.extraction.reports import Report, is_record
 from obie.extraction.scenarios import REACH, as_part_of, implied_events, refined, spread, wholes_of
 from obie.extraction.variants import name_words, shortens
+from obie.language.dictionary import word_forms
 
 _OPEN_INCIDENTS = 20  # A report may belong to any of so many latest incidents.
+_FAINT = 0.3  # of the confidence of a role's surest filler
 _AROUND = 100  # Those are looked for among so many reports on either side.
 
 
@@ -90,11 +93,14 @@ class Incidents:
             return True
         if incident.days and report.days and not any(values_agree(a, b) for a in incident.days for b in report.days):
             return False
+        # A judge's fillers come sentence by sentence. Two sentences with triggers of their own are two reports.
+        is_retold = FILLER in self.domain.taught.judges and ours.triggers and theirs.triggers
+        is_pooled = self.is_learned and not (is_retold and set(ours.triggers).isdisjoint(theirs.triggers))
         overlaps = [a.may_overlap(b) for a in incident.places for b in report.places]
         for role in {filler.role for filler in theirs.fillers}:
             # One place has many names, from its street to its country. The gazetteer or a shared participant tells.
             is_place = any(map(ontology.is_place, ontology.range_of(role, theirs.type)))
-            is_lenient = self.is_learned or (is_place and (any(overlaps) if overlaps else shared))
+            is_lenient = is_pooled or (is_place and (any(overlaps) if overlaps else shared))
             sides = [
                 [f for f in side.fillers if f.role == role and (role in telling or _is_named(f))]
                 for side in (ours, theirs)
@@ -125,8 +131,17 @@ class Incidents:
             free = [(mention, gap) for mention, gap in self._near(incident) if self._thing(mention.span) not in used]
             more = tuple(spread(incident, free, self.found, self.ontology))
             used.update(self._thing(filler.span) for filler in more)
-        date = max(sorted(incident.days), key=len, default=None)
-        return replace(incident, template=replace(template, fillers=(*template.fillers, *more), date=date))
+        if FILLER in self.domain.taught.judges:
+            template = replace(template, fillers=_without_faint(template.fillers))
+        date, fillers = max(sorted(incident.days), key=len, default=None), (*template.fillers, *more)
+        telling = {filler.role for filler in fillers if not self._only_names_role(filler)}
+        fillers = tuple(f for f in fillers if f.role not in telling or not self._only_names_role(f))
+        return replace(incident, template=replace(template, fillers=fillers, date=date))
+
+    def _only_names_role(self, filler: Filler) -> bool:
+        """That the company was "the company" says nothing beside its name."""
+        label = self.ontology.properties[filler.role].label
+        return filler.evidence.origin != ORIGIN and all(label in word_forms(name) for name in filler.names)
 
     def _near(self, report: Report) -> list[tuple[Mention, int]]:
         """The typed mentions within its reach and its topic, each with its distance."""
@@ -147,6 +162,12 @@ def has_learned_templates(domain: Domain) -> bool:
     return FILLER in domain.taught.judges or any(
         committees[task].well_taught for task in (FILLER, INCIDENT) if task in committees
     )
+
+
+def _without_faint(fillers: Sequence[Filler]) -> tuple[Filler, ...]:
+    """A judge's faint guess is better than an empty cell, but no match for a sure filler of the same role."""
+    surest = {filler.role: filler.confidence for filler in sorted(fillers, key=lambda filler: filler.confidence)}
+    return tuple(filler for filler in fillers if filler.confidence >= _FAINT * surest[filler.role])
 
 
 def _remoteness(incident: Report, report: Report) -> tuple[bool, bool, int]:

@@ -27,7 +27,9 @@ def summarise(template: Template, ontology: Ontology) -> str:
         preposition = _preposition(role, template.type, ontology)
         if preposition == "on" and template.date:
             continue
-        if preposition and preposition not in phrases:
+        if preposition == "on" and len(fillers) == 1 and re.match(r"\d{4}", date := str(fillers[0].value)):
+            phrases["on"] = _when(date[:10])
+        elif preposition and preposition not in phrases:
             phrases[preposition] = f"{preposition} {_listed(fillers)}"
         else:
             is_counted = role.datatype == "integer" and not re.search("number|count|toll|size|age", role.label)
@@ -37,7 +39,9 @@ def summarise(template: Template, ontology: Ontology) -> str:
                 if is_counted and role.label.endswith("d")
                 else f"number of {role.label}"
                 if is_counted
-                else role.label + "s" * is_plural
+                else re.sub(r"(?<![aeiou])y$", "ie", role.label) + "s"
+                if is_plural
+                else role.label
             )
             verb = "were" if not is_counted and (is_plural or role.label.endswith("s")) else "was"
             clauses.append(f"the {subject} {verb} {_listed(fillers)}")

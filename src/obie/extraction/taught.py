@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from obie.annotations import Filler, Template
+from obie.annotations import Template
 from obie.domain.judges import Beliefs, Sheet, best_apart, feature_code
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER, Taught
 from obie.domain.narrowing import aside_in
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.features import Features, make_table, places_of
-from obie.extraction.filler_sheets import event_near, filler_sheet
+from obie.extraction.filler_sheets import filler_sheet
 from obie.extraction.fillers import choose_fillers
 from obie.extraction.mention_sheets import mention_sheet
 from obie.extraction.relation_sheets import read_pairs, relation_sheet
 from obie.extraction.relations import stating
 from obie.extraction.sheets import Names
+from obie.extraction.taught_roles import Judged, role_reports
 from obie.extraction.trigger_sheets import trigger_sheet
 from obie.language.parse import Tokens
 
@@ -53,6 +53,13 @@ class TaughtReading:
         held = {token for run in listed for token in range(*run) if task == MENTION}
         accepted = [found for _, found in self._accepted(chart, task, sheet) if held.isdisjoint(range(*found.tokens))]
         taken = {token for found in accepted for token in range(*found.tokens)}
+        # A seed heads its phrase: "hazard" finds "burn hazard", unless the judge takes "burn" for something else.
+        phrases = {(p.tokens[1], p.origin): p.tokens for p in proposals if p.is_seed and task == MENTION}
+        for number, found in enumerate(accepted):
+            first, stop = phrases.get((found.tokens[1], found.origin), found.tokens)
+            if first < found.tokens[0] and taken.isdisjoint(range(first, found.tokens[0])):
+                accepted[number] = replace(found, tokens=(first, stop))
+                taken.update(range(first, stop))
         for proposal in proposals:
             is_open = chart.parse.term(proposal.tokens) not in self.taught.denied_terms
             stands = (
@@ -78,8 +85,7 @@ class TaughtReading:
             chart.add_relation(replace(found, tokens=stating(chart, subject, object_)), subject, object_)
 
     def reports(self, chart: Chart) -> Iterator[Template]:
-        """Gives each filler to its sentence's event, if there is one, and to the incident of the nearest."""
-        judge, analysis = self.taught.judges[FILLER], chart.analysis
+        judge = self.taught.judges[FILLER]
         sheet = filler_sheet(self.first, self.features, self.names, judge.labels)
         if not len(sheet):
             return
@@ -89,24 +95,12 @@ class TaughtReading:
         for row, span in enumerate(spans):
             if verdict := chart.verdicts.get((FILLER, span)):
                 shares[row] = [label == verdict.label for label in (None, *judge.labels)]
-        triggers = [(tokens, found.type or "") for tokens, found in sorted(chart.triggers.items())]
-        groups: dict[tuple[int, str], list[Filler]] = defaultdict(list)
-        for choice in choose_fillers(analysis, spans, shares, _threshold(chart, FILLER), {}):
-            tokens, role = spans[choice.row], judge.labels[choice.label - 1]
-            sentence, near = chart.parse.sentence_of(tokens[0]), event_near(triggers, tokens[0], role, chart.ontology)
+        judged = []
+        for choice in choose_fillers(chart.analysis, spans, shares, _threshold(chart, FILLER), {}):
+            places, role = choice.places(spans), judge.labels[choice.label - 1]
             confidence = judge.confidence(beliefs.anything[choice.row], beliefs.labels[choice.row, choice.label - 1])
-            origin = self._origin(chart, FILLER, tokens, role)
-            if near and chart.parse.sentence_of(near[0][0]) == sentence:
-                chart.add_argument(
-                    near[0], role, chart.add_mention(Proposal(tokens, None, confidence, origin)), confidence, origin
-                )
-            names = dict.fromkeys(
-                " ".join(analysis.span(spans[row]).text.split()) for row in (choice.row, *choice.others)
-            )
-            filler = Filler(role, tuple(names), analysis.span(tokens), confidence, chart.evidence(origin, tokens[0]))
-            groups[sentence, near[1] if near else self.taught.usual_events[role]].append(filler)
-        for (_, type_), fillers in sorted(groups.items()):
-            yield Template(type_, tuple(fillers), fillers[0].confidence, fillers[0].evidence)
+            judged.append(Judged(role, places, confidence, self._origin(chart, FILLER, places[0], role)))
+        yield from role_reports(chart, judged)
 
     def _believe(self, chart: Chart, task: str, sheet: Sheet) -> Beliefs:
         judge = self.taught.judges[task]
@@ -145,8 +139,9 @@ class TaughtReading:
             )
 
     def _origin(self, chart: Chart, task: str, tokens: Tokens, label: str) -> str:
-        given = {MENTION: self.first.mentions, TRIGGER: self.first.triggers}.get(task, {}).get(tokens)
-        if given and given.type == label and given.is_seed:
+        finder = {MENTION: self.first.mention_at, TRIGGER: self.first.trigger_at}.get(task)
+        given = finder(tokens[0]) if finder else None
+        if given and given.tokens[1] == tokens[1] and given.type == label and given.is_seed:
             return given.origin
         places = places_of(chart.analysis, chart.parse.head_of(tokens))
         rule = next((r for r in self.taught.rules if (r.task, r.label) == (task, label) and r.place in places), None)

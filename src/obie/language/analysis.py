@@ -5,11 +5,12 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 from obie.annotations import Document, Span, Zone
+from obie.documents.datelines import find_dateline
 from obie.language.clauses import Clause, Link, find_clauses
 from obie.language.encoder import Vectors
 from obie.language.models import DEFAULT_ENCODER
@@ -35,7 +36,19 @@ class Analysis:
 
     @cached_property
     def clauses(self) -> dict[int, Clause]:
-        return find_clauses(self.parse)
+        clauses, dateline = find_clauses(self.parse), self.dateline
+        # The parser joins a dateline to the first sentence, often as its subject.
+        for token in range(*self.parse.sentences[self.parse.sentence_of(dateline[-1])]) if dateline else ():
+            if token in clauses and token not in dateline:
+                links = tuple(link for link in clauses[token].links if link.token not in dateline)
+                clauses[token] = replace(clauses[token], links=links)
+        return clauses
+
+    @cached_property
+    def dateline(self) -> range:
+        """Its tokens, if the section has one."""
+        found = find_dateline(self.text)
+        return range(*(found and self.parse.tokens_at(found.start, found.end)) or (0,))
 
     @cached_property
     def clauses_by_lemma(self) -> dict[str, list[Clause]]:

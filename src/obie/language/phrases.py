@@ -12,7 +12,8 @@ _INNER = ("compound", "nmod", "quantmod", "nummod", "npadvmod")
 _PARTITIVES = frozenset(
     {"all", "any", "both", "each", "many", "most", "much", "several", "some", "batch", "couple", "dozen", "group"}
     | {"hundred", "lot", "million", "number", "pair", "part", "series", "thousand", "total"}
-    | {"bottle", "box", "can", "pack", "packet", "ton", "tonne"}
+    | {"bag", "bottle", "box", "can", "carton", "crate", "jar", "pack", "packet", "tin"}
+    | {"gallon", "kilo", "kilogram", "litre", "pound", "ton", "tonne"}
 )
 _LONGEST = 12
 

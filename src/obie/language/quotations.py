@@ -74,7 +74,7 @@ def _speaker(parse: Parse, verb: int, quoted: set[int]) -> int | None:
         return None
     # After a quotation, the parser may take the subject for an object: "said Ann".
     inverted = dependents(parse, verb, "dobj") if parse.words[verb - 1] in (*_MARKS, ",") else []
-    heads = (*surface_subjects(parse, verb), *inverted)
+    heads = (*reversed(surface_subjects(parse, verb)), *inverted)  # Of two subjects, the first is a stray.
     return next((head for head in heads if head not in quoted and parse.pos[head] in ("NOUN", "PROPN", "PRON")), None)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from obie.documents.datelines import find_dateline
 from obie.extraction.chart import Chart
 from obie.extraction.general.descriptions import descriptions, owners_of
 from obie.extraction.general.referring import Referring
@@ -127,13 +126,7 @@ class Anaphora:
 
     @cached_property
     def _dateline_place(self) -> list[int]:
-        if not (dateline := find_dateline(self.chart.analysis.text)):
-            return []
-        inside = (
-            n
-            for n, phrase in enumerate(self.phrases)
-            if dateline.start <= self.parse.starts[phrase.head] < dateline.end
-        )
+        inside = (n for n, phrase in enumerate(self.phrases) if phrase.head in self.chart.analysis.dateline)
         return [number for number in inside if self.chart.kind_at(self.phrases[number].head) == "place"]
 
     def _type(self, phrase: Referring) -> str | None:
