@@ -15,10 +15,9 @@ from pathlib import Path
 from statistics import mode
 
 from obie.faults import Fault, ObieError
-from obie.textfiles import SIZE_LIMIT, decode, read_bytes
+from obie.textfiles import OLD_OFFICE, SIZE_LIMIT, ZIP, decode, read_bytes
 
 CELL_LIMIT = 50_000_000
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ",\t;|"
 _HEAD = 30  # rows, among which the header is looked for
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -54,7 +53,8 @@ def read_tables(source: Path | bytes, wanted: Collection[str] = (), *, name: str
     """
     content, name = (source, name) if isinstance(source, bytes) else (read_bytes(source), name or str(source))
     keys = set(map(column_key, wanted))
-    sheets = _sheets(content, name) if content.startswith(_WORKBOOKS) else {"": _csv(decode(content, name), name, keys)}
+    is_workbook = content.startswith((ZIP, OLD_OFFICE))
+    sheets = _sheets(content, name) if is_workbook else {"": _csv(decode(content, name), name, keys)}
     heads = {sheet: head for sheet, rows in sheets.items() if (head := list(islice(rows, _HEAD)))}
     if not heads:
         raise ObieError(Fault(name, "Is empty."))
@@ -115,7 +115,7 @@ def _sheets(content: bytes, name: str) -> dict[str, Iterator[Row]]:
     from python_calamine import CalamineError, CalamineWorkbook, PasswordError
 
     try:
-        if content.startswith(b"PK"):
+        if content.startswith(ZIP):
             _check_extent(content, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names]

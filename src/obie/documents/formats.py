@@ -11,6 +11,7 @@ from obie.documents import rows
 from obie.documents.sources import ENCRYPTED, Found, Source, gunzipped, members, open_archive
 from obie.documents.zones import plain
 from obie.faults import Fault
+from obie.textfiles import GZIP, OLD_OFFICE, ZIP
 
 _BY_SUFFIX = {
     suffix: format_
@@ -91,13 +92,7 @@ def contents(source: Source) -> Iterator[Found | Source | Fault]:
 
 def _format(source: Source) -> str:
     content, named = source.content, _BY_SUFFIX.get(PurePath(source.name).suffix.lower())
-    marks = {
-        b"\x1f\x8b": "gzip",
-        b"PK\x03\x04": "zip",
-        b"PK\x05\x06": "zip",
-        b"\xd0\xcf\x11\xe0": "office",
-        b"%PDF-": "pdf",
-    }
+    marks = {GZIP: "gzip", ZIP: "zip", b"PK\x05\x06": "zip", OLD_OFFICE: "office", b"%PDF-": "pdf"}
     if marked := next((format_ for mark, format_ in marks.items() if content.startswith(mark)), None):
         return marked
     if named == "packed" and b"%PDF-" in content[:1024]:

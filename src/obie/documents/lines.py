@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import gzip
-import zlib
+import io
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO, cast
 
 from obie.documents.rows import Line, lines_day_first, opens_as_json, read_lines
 from obie.documents.sources import Found, Source, room_for
-from obie.faults import Fault
-from obie.textfiles import SIZE_LIMIT, format_suffix
+from obie.faults import Fault, ObieError
+from obie.textfiles import SIZE_LIMIT, format_suffix, opened
 
 LARGE = 1 << 20  # bytes
 
@@ -24,18 +24,18 @@ def streamed(file: Path, source: Source) -> Iterator[Found | Fault] | None:
         if not first or not first[1].lstrip().startswith("{") or opens_as_json(first[1]) or "\0" in first[1]:
             return None
         day_first = lines_day_first(_lines(file))
-    except (OSError, EOFError, zlib.error, UnicodeError):
+    except (OSError, ObieError, UnicodeError):
         return None
     return read_lines(source, _lines(file), day_first)
 
 
 def _lines(file: Path) -> Iterator[Line]:
-    opener, room = gzip.open if file.suffix.lower() == ".gz" else open, room_for(file.stat().st_size)
-    with opener(file, "rt", encoding="utf-8-sig") as text:
-        number = 0
+    room, number = room_for(file.stat().st_size), 0
+    with opened(file) as content:
+        text = io.TextIOWrapper(cast(BinaryIO, content), "utf-8-sig")
         while line := text.readline(min(room, SIZE_LIMIT) + 1):
             number, room = number + 1, room - len(line)
             if room < 0 or len(line) > SIZE_LIMIT:
-                raise OSError(f"{file} is too large.")
+                raise OSError("It is too large")
             if line.strip():
                 yield number, line.removesuffix("\n")

@@ -14,6 +14,7 @@ from obie.documents.sources import Found, Source
 from obie.documents.zones import plain
 from obie.faults import Fault, ObieError
 from obie.tables import Table, column_key, read_tables
+from obie.textfiles import lines_of
 
 TEXT_NAMES = (
     *("text", "texts", "full text", "fulltext", "body", "content", "contents", "narrative", "abstract", "article"),
@@ -32,7 +33,7 @@ Line = tuple[int, str]
 
 def read_json_lines(source: Source) -> Iterator[Found | Fault]:
     """Keys other than id, text and date become metadata."""
-    lines = [(n, line) for n, line in enumerate(re.split(r"\r\n|[\r\n]", source.text()), 1) if line.strip()]
+    lines = [(n, line) for n, line in enumerate(lines_of(source.text()), 1) if line.strip()]
     if not lines:
         raise source.refusal("Is empty.")
     if opens_as_json(lines[0][1]):

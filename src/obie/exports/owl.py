@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import gzip
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import count
 from pathlib import Path
-from statistics import mode
 from typing import BinaryIO
 from urllib.parse import quote
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
 from obie.domain.lexicon import is_capitalised
+from obie.exports.rdf import main_namespace
+from obie.exports.targets import one_file
 from obie.exports.vocabulary import Word
 from obie.faults import ObieError, did_you_mean
 from obie.ontology import Class, Ontology, Property
@@ -31,13 +31,11 @@ from obie.ontology.graph import (
     SUBCLASS,
     TYPE,
     XSD,
-    namespace_of,
 )
 from obie.ontology.rdf import valid_iri
 from obie.ontology.sketch import TRAITS
 from obie.ontology.vocabularies import local_name
 from obie.textfiles import format_suffix
-from obie.textfiles.drafts import replacing
 
 FORMATS = {
     "turtle": RdfFormat.TURTLE,
@@ -70,14 +68,10 @@ def format_for(target: Path | BinaryIO, format: str | None) -> RdfFormat:
 
 
 def write_owl(ontology: Ontology, words: Iterable[Word], target: Path | BinaryIO, format: RdfFormat) -> None:
-    namespace = valid_iri(mode(namespace_of(term.iri) for term in ontology.classes.values()))
+    namespace = main_namespace(ontology)
     prefixes = {**STANDARD_PREFIXES, "obie": OBIE, **({} if format == RdfFormat.RDF_XML else {"": namespace})}
-    content = serialize(_Axioms(ontology, namespace).triples(words), format=format, prefixes=prefixes) or b""
-    if not isinstance(target, Path):
-        target.write(content)
-        return
-    with replacing(target) as file:
-        file.write(gzip.compress(content, mtime=0) if target.suffix.lower() == ".gz" else content)
+    with one_file(target) as file:
+        serialize(_Axioms(ontology, namespace).triples(words), file, format, prefixes=prefixes)
 
 
 class _Axioms:

@@ -67,9 +67,12 @@ def write_jsonld(body: Body, file: BinaryIO) -> None:
 
 
 def prefixes(ontology: Ontology) -> dict[str, str]:
-    """The empty one stands for the namespace that most of the ontology's classes have."""
-    namespaces = [namespace_of(term.iri) for term in ontology.classes.values()]
-    return {**_PREFIXES, "": valid_iri(mode(namespaces))} if namespaces else _PREFIXES
+    return {**_PREFIXES, "": main_namespace(ontology)} if ontology.classes else _PREFIXES
+
+
+def main_namespace(ontology: Ontology) -> str:
+    """The one that most of its classes have."""
+    return valid_iri(mode(namespace_of(term.iri) for term in ontology.classes.values()))
 
 
 def triples(body: Body) -> Iterator[Triple]:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import gzip
 import re
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from obie.faults import Fault, ObieError
 from obie.ontology.graph import Graph
-from obie.textfiles import decode, format_suffix
+from obie.textfiles import OLD_OFFICE, ZIP, decode, format_suffix, opened
 
 SIZE_LIMIT = 512 << 20
 YAML, LINKML, TABLE, WORKBOOK = "YAML", "LinkML", "CSV", "workbook"
@@ -71,15 +69,12 @@ class Source:
 
 
 def open_source(path: Path) -> Source:
-    try:
-        with path.open("rb") as file:
-            content = (gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file).read(SIZE_LIMIT + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise ObieError(Fault(str(path), f"Cannot be read: {getattr(error, 'strerror', None) or error}.")) from error
+    with opened(path) as file:
+        content = file.read(SIZE_LIMIT + 1)
     if len(content) > SIZE_LIMIT:
         fix = "Cut out the part that you need with another tool."
         raise ObieError(Fault(str(path), f"Holds more than {SIZE_LIMIT >> 20} MiB, the limit for an ontology. {fix}"))
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if content.startswith((ZIP, OLD_OFFICE)):
         return Source(path, WORKBOOK, content, "")
     text = decode(content, str(path))
     return Source(path, _format_of(text, path), content, text)

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gzip
 import os
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -17,7 +15,7 @@ from obie.located import Located, read_yaml
 from obie.ontology.formats import LINKML, SUFFIXES, TABLE, WORKBOOK, YAML, Source, open_source
 from obie.ontology.graph import BASE, OWL, RDFS, SKOS, TYPE, Graph, own
 from obie.ontology.markup import plain_xml
-from obie.textfiles import format_suffix, read_text
+from obie.textfiles import format_suffix, opened, read_text
 
 MOST_IMPORTS = 1000
 _CLASSES = {OWL + "Class", RDFS + "Class", SKOS + "Concept"}
@@ -118,11 +116,8 @@ def _graph_of(file: Path) -> Graph:
 
 def _mentions(file: Path, iri: str) -> bool:
     """A file declares its IRI near its start, so a folder of big files need not be parsed."""
-    with (
-        suppress(OSError, EOFError, zlib.error),
-        gzip.open(file) if file.suffix == ".gz" else file.open("rb") as opened,
-    ):
-        return _bare(iri).encode() in opened.read(1 << 18)
+    with suppress(ObieError), opened(file) as content:
+        return _bare(iri).encode() in content.read(1 << 18)
     return False
 
 

@@ -6,18 +6,17 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from obie.faults import Fault, ObieError
-from obie.ontology.changes import Changes
 from obie.ontology.domains import joined
+from obie.ontology.draft import Draft
 from obie.ontology.graph import NAMESPACE
 from obie.ontology.model import Class, Ontology, Property, Scope, folded
 from obie.ontology.outline import outline_of, public_name, range_fields, written
-from obie.ontology.sketch import TRAITS, iri_in, read_sketch
-from obie.ontology.vocabularies import DATATYPES, kind_of, local_name
+from obie.ontology.sketch import iri_in, read_sketch
+from obie.ontology.twins import are_one_class, are_one_link, share_class, share_property, twins_of
+from obie.ontology.vocabularies import DATATYPES, local_name
 
-Term = TypeVar("Term", Class, Property)
 _MOST_NAMED = 12
 
 
@@ -32,41 +31,41 @@ def combined(ontologies: Iterable[tuple[Path, Ontology]]) -> Ontology:
     for file, ontology in ontologies:
         if folded(name := domain_name(file)) in map(folded, whole.domains):
             raise ObieError(Fault(str(file), f'Two ontologies would both be the domain "{name}". Rename one file.'))
-        include(changes := Changes(outline_of(whole), whole), ontology, name)
-        whole = read_sketch(written(changes.result()), str(file))
+        include(draft := Draft(outline_of(whole), whole), ontology, name)
+        whole = read_sketch(written(draft.result()), str(file))
     return whole
 
 
-def enclose(changes: Changes, name: str) -> None:
+def enclose(draft: Draft, name: str) -> None:
     """Makes a domain of the terms that are in none."""
-    _add_domain(changes, name, ())
-    for terms in (changes.membership.classes, changes.membership.properties):
+    _add_domain(draft, name, ())
+    for terms in (draft.membership.classes, draft.membership.properties):
         terms.update({term: frozenset([name]) for term, domains in terms.items() if not domains})
 
 
-def include(changes: Changes, guest: Ontology, name: str, topic: Sequence[str] = ()) -> None:
-    host, membership = changes.ontology, changes.membership
-    _add_domain(changes, name, [*topic, *(word for scope in guest.domains.values() for word in scope.topic)])
-    twins = _twins(guest.classes, host.classes, lambda new, old: _are_one_class(new, guest, old, host))
+def include(draft: Draft, guest: Ontology, name: str, topic: Sequence[str] = ()) -> None:
+    host, membership = draft.ontology, draft.membership
+    _add_domain(draft, name, [*topic, *(word for scope in guest.domains.values() for word in scope.topic)])
+    twins = twins_of(guest.classes, host.classes, lambda new, old: are_one_class(new, guest, old, host))
     # A class of such a name would take the place of a property in seeds, of a datatype, or of a parent from outside.
     outside = {public_name(iri, host) for term in host.classes.values() for iri in term.public_parents}
     classes = _new_names(guest.classes, host.classes, name, {*host.properties, *DATATYPES, *outside}) | twins
-    links = _twins(guest.properties, host.properties, lambda new, old: _are_one_link(new, guest, old, host, classes))
+    links = twins_of(guest.properties, host.properties, lambda new, old: are_one_link(new, guest, old, host, classes))
     properties = _new_names(guest.properties, host.properties, name, set()) | links
-    renamed = _renamed(guest, classes, properties, _iri_maker(changes, name))
-    incoming, shared = outline_of(renamed, changes.outline.get("namespace", NAMESPACE)), set(twins.values())
+    renamed = _renamed(guest, classes, properties, _iri_maker(draft, name))
+    incoming, shared = outline_of(renamed, draft.outline.get("namespace", NAMESPACE)), set(twins.values())
     for part in ("classes", "events"):
-        changes.outline[part] |= {term: fields for term, fields in incoming.get(part, {}).items() if term not in shared}
+        draft.outline[part] |= {term: fields for term, fields in incoming.get(part, {}).items() if term not in shared}
     for own, twin in twins.items():
         fields = incoming.get("classes", {}).get(twin, incoming.get("events", {}).get(twin))
-        changes.share_class(host.classes[twin], guest.classes[own], fields)
+        share_class(draft, host.classes[twin], guest.classes[own], fields)
     for own, term in properties.items():
         link = renamed.properties[term]
         if term not in host.properties:
-            changes.outline["relations"][term] = incoming["relations"][term]
+            draft.outline["relations"][term] = incoming["relations"][term]
         else:
             ranges = {owner: range_fields(link, renamed, owner) for owner in link.domain}
-            changes.share_property(host.properties[term], link, own, ranges)
+            share_property(draft, host.properties[term], link, own, ranges)
     for terms, names in ((membership.classes, classes), (membership.properties, properties)):
         terms.update({term: joined(frozenset([name]), terms.get(term)) for term in names.values()})
     # What a class is a kind of must apply wherever that class does.
@@ -74,72 +73,19 @@ def include(changes: Changes, guest: Ontology, name: str, topic: Sequence[str] =
         for ancestor in renamed.ancestors(twin) - shared:
             membership.classes[ancestor] = joined(membership.classes[ancestor], membership.classes[twin])
     if twins or links:
-        changes.remarks.append(f"Shared: {_some([*twins.values(), *links.values()])}.")
+        draft.remarks.append(f"Shared: {_some([*twins.values(), *links.values()])}.")
     given = (*classes.items(), *properties.items())
     if apart := [new for own, new in given if new != own and new.startswith(f"{name}:")]:
         advice = "Write them so in seeds, rules and labels, or merge any that means the same as its namesake."
-        changes.remarks.append(f"Kept apart from terms of the same name: {_some(apart)}. {advice}")
+        draft.remarks.append(f"Kept apart from terms of the same name: {_some(apart)}. {advice}")
 
 
-def _add_domain(changes: Changes, name: str, topic: Iterable[str]) -> None:
+def _add_domain(draft: Draft, name: str, topic: Iterable[str]) -> None:
     if not re.fullmatch(r"\w[\w-]*", name):
         raise ObieError(f'"{name}" cannot name a domain. Give a name of letters, digits and hyphens.')
-    if folded(name) in map(folded, changes.membership.scopes):
+    if folded(name) in map(folded, draft.membership.scopes):
         raise ObieError(f'The project has a domain "{name}" already. Give another name.')
-    changes.membership.scopes[name] = Scope(name, topic=tuple(sorted(set(topic))))
-
-
-def _twins(new: Mapping[str, Term], old: Mapping[str, Term], are_one: Callable[[Term, Term], bool]) -> dict[str, str]:
-    """For each new term that the ontology has already, its name there. No two get the same."""
-    known = {key: term for term in old.values() for key in _keys(term)[1:]}
-    known |= {_keys(term)[0]: term for term in old.values()}
-    found: dict[str, str] = {}
-    for term in sorted(new.values(), key=lambda term: term.name not in old):
-        for other in (known[key] for key in _keys(term) if key in known):
-            if other.name not in found and are_one(term, other):
-                found[other.name] = term.name
-                break
-    return {own: twin for twin, own in found.items()}
-
-
-def _keys(term: Class | Property) -> list[str]:
-    """Its name and its IRI, and the kind that its name says: an Organisation is an Organization."""
-    kind = isinstance(term, Class) and kind_of(term.iri)
-    return [folded(term.name), term.iri, *map(folded, term.formerly), *([f"={kind}"] if kind else [])]
-
-
-def _have_one_iri(new: Class | Property, old: Class | Property) -> bool:
-    """Sketches that give no namespace have the same one by accident."""
-    return new.iri == old.iri and not new.iri.startswith(NAMESPACE)
-
-
-def _are_one_class(new: Class, guest: Ontology, old: Class, host: Ontology) -> bool:
-    """In doubt they are two, since a merge is easily made and a split is not."""
-    if guest.is_event(new.name) != host.is_event(old.name):
-        return False
-    if _have_one_iri(new, old) or (kind_of(new.iri) and kind_of(new.iri) == kind_of(old.iri)):
-        return True
-    if (new.definition and new.definition == old.definition) or not set(new.synonyms).isdisjoint(old.synonyms):
-        return True
-    is_undescribed = not (new.definition or new.synonyms) or not (old.definition or old.synonyms)
-    is_one_kind = bool(guest.kinds(new.name) & host.kinds(old.name) - {"event", "named"})
-    return is_one_kind and (is_undescribed or guest.is_value(new.name))
-
-
-def _are_one_link(new: Property, guest: Ontology, old: Property, host: Ontology, names: Mapping[str, str]) -> bool:
-    """Events may share a role and keep their own ranges. A relation must lead from and to a shared class."""
-
-    def shape(link: Property, ontology: Ontology) -> tuple[object, ...]:
-        traits = (getattr(link, trait) for trait in TRAITS)
-        return link.name in ontology.relations, link.datatype, bool(link.domain), bool(link.range), *traits
-
-    def meet(own: tuple[str, ...], others: tuple[str, ...]) -> bool:
-        return not own or any(names[name] in others for name in own)
-
-    if shape(new, guest) != shape(old, host) or new.inverse != old.inverse:
-        return False
-    is_role = new.name not in guest.relations
-    return _have_one_iri(new, old) or is_role or (meet(new.domain, old.domain) and meet(new.range, old.range))
+    draft.membership.scopes[name] = Scope(name, topic=tuple(sorted(set(topic))))
 
 
 def _new_names(
@@ -149,9 +95,9 @@ def _new_names(
     return {name: f"{domain}:{name}" if folded(name) in taken or name in reserved else name for name in new}
 
 
-def _iri_maker(changes: Changes, domain: str) -> Callable[[Class | Property], str]:
+def _iri_maker(draft: Draft, domain: str) -> Callable[[Class | Property], str]:
     """A term keeps its IRI unless another has it."""
-    host = changes.ontology
+    host = draft.ontology
     taken = {term.iri for term in host.classes.values()} | {link.iri for link in host.properties.values()}
     return lambda term: iri_in(f"{NAMESPACE}{domain}/", local_name(term.name)) if term.iri in taken else term.iri
 

@@ -9,6 +9,7 @@ from functools import cache
 from obie.faults import Fault, ObieError
 from obie.ontology.graph import LABEL, NAMESPACE, OBO, OBO_IN_OWL, OWL, RDFS, SUBCLASS, TYPE, XSD, Graph, Text
 from obie.ontology.rdf import valid_iri
+from obie.textfiles import lines_of
 
 _STANZAS = {"term": OWL + "Class", "typedef": OWL + "ObjectProperty", "instance": OWL + "NamedIndividual"}
 _LINKS = {
@@ -81,7 +82,7 @@ def _stanzas(text: str, file: str) -> Iterator[Stanza]:
     """The header, and then each stanza: its kind, and its tags with their values."""
     faults, kind, start = [], "", 0
     lines: list[tuple[str, str]] = []
-    for number, line in enumerate([*map(str.strip, re.split(r"\r\n?|\n", text)), "[]"], 1):
+    for number, line in enumerate([*map(str.strip, lines_of(text)), "[]"], 1):
         tag, colon, value = line.partition(":")
         if line.startswith("[") and "]" in line:
             if kind in _STANZAS and not dict(lines).get("id"):

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from obie.faults import Fault, ObieError, did_you_mean
 from obie.language.models import DEFAULT_ENCODER
 from obie.remote import WEB, is_address
-from obie.textfiles import read_text
+from obie.textfiles import lines_of, read_text
 
 KEY_VARIABLE = "OBIE_LLM_KEY"
 _LONGEST, _LARGEST = 2000, 200_000  # lines and characters
@@ -77,7 +77,7 @@ _TABLES = {name.partition(".")[0] for name in SETTINGS if "." in name}
 
 def read_settings(path: Path) -> dict[str, Any]:
     """Every setting by its dotted name, with its default where the file is silent."""
-    lines = re.split(r"\r\n?|\n", read_text(path)) if path.exists() and path.stat().st_size else []
+    lines = lines_of(read_text(path)) if path.exists() and path.stat().st_size else []
     if len(lines) > _LONGEST or sum(map(len, lines)) > _LARGEST:
         raise ObieError(Fault(str(path), f"Has more than {_LONGEST:,} lines or {_LARGEST:,} characters."))
     if number := next((number for number, line in enumerate(lines, 1) if _DOTTED_KEY.search(line)), None):

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import gzip
 import io
+import re
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,18 +16,25 @@ import chardet
 from obie.faults import Fault, ObieError
 
 SIZE_LIMIT = 1 << 30
+GZIP, ZIP, OLD_OFFICE = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how such a file begins
 # Those that English is saved in. Among all, a short file's "é" is as likely Hebrew.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
-def read_bytes(path: Path, *, unpack: bool = True) -> bytes:
-    """The file's content, unpacked if its name ends in .gz."""
+@contextmanager
+def opened(path: Path, *, unpack: bool = True) -> Iterator[io.BufferedIOBase]:
+    """The file to read, unpacked if it is gzipped. What goes wrong in reading it becomes an ObieError."""
     try:
-        check_size(path.stat().st_size, str(path))
-        with gzip.open(path) if unpack and path.suffix.lower() == ".gz" else path.open("rb") as file:
-            return read_stream(file, str(path))
+        with path.open("rb") as file:
+            yield gzip.GzipFile(fileobj=file) if unpack and file.peek(2).startswith(GZIP) else file
     except (OSError, EOFError, zlib.error) as error:
         raise ObieError(Fault(str(path), f"Cannot be read: {getattr(error, 'strerror', None) or error}.")) from error
+
+
+def read_bytes(path: Path, *, unpack: bool = True) -> bytes:
+    with opened(path, unpack=unpack) as file:
+        check_size(path.stat().st_size, str(path))
+        return read_stream(file, str(path))
 
 
 def read_stream(file: BinaryIO | io.BufferedIOBase, place: str) -> bytes:
@@ -50,6 +60,11 @@ def decode(content: bytes, place: str) -> str:
         return content.decode(guess["encoding"] or "")
     except (LookupError, UnicodeError) as error:
         raise ObieError(Fault(place, "Is not a text file. Save it as UTF-8 text.")) from error
+
+
+def lines_of(text: str) -> list[str]:
+    """As an editor counts them. `str.splitlines` also ends one at a form feed, and at what a JSON string may hold."""
+    return re.split(r"\r\n?|\n", text)
 
 
 def format_suffix(path: Path) -> str:

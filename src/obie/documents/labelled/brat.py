@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from obie.documents.labelled.marks import REALIS, SAME, Arrow, Mark, Marked
 from obie.faults import Fault, ObieError
+from obie.textfiles import lines_of
 
 _PAIR, _PIECE = r"(?>\S+:\S+)", r"\d{1,12} \d{1,12}"
 _LINES = {
@@ -27,7 +28,7 @@ def read_brat(text: str, annotations: str, place: str) -> Marked:
     events: list[tuple[str, str, str, str]] = []
     realis: dict[str, str] = {}
     ids: set[str] = set()
-    for number, line in enumerate(re.split(r"\r\n|[\r\n]", annotations), 1):
+    for number, line in enumerate(lines_of(annotations), 1):
         if not line.strip():
             continue
         id_, rest = [*line.split(None, 1), ""][:2]

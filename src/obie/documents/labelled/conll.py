@@ -9,6 +9,7 @@ from itertools import groupby
 
 from obie.documents.labelled.marks import Mark, Marked
 from obie.faults import Fault, ObieError
+from obie.textfiles import lines_of
 
 DOCUMENT_START = "-DOCSTART-"
 _TAG = re.compile(r"[Oo]|([BIELSU])[-_](.+)", re.IGNORECASE)
@@ -47,7 +48,7 @@ def read_conll(text: str, place: str) -> Iterator[Marked | Fault]:
 
 
 def _sentences(text: str) -> Iterator[list[_Row]]:
-    lines = enumerate(re.split(r"\r\n|[\r\n]", text), 1)
+    lines = enumerate(lines_of(text), 1)
     for _, block in groupby(lines, lambda line: not line[1].strip()):
         rows: list[_Row] = []
         for number, line in block:

@@ -21,11 +21,11 @@ from obie.documents.labelled.marks import Marked
 from obie.documents.sources import Found, Source
 from obie.documents.zones import plain
 from obie.faults import Fault, ObieError
-from obie.textfiles import read_bytes
+from obie.textfiles import GZIP, OLD_OFFICE, ZIP, lines_of, read_bytes
 
 _CONLL = (".conll", ".conll2003", ".iob", ".iob2", ".bio", ".bioes", ".bilou")
 _SETTINGS = (".conf",)  # brat's, beside its documents
-_PACKED = (b"PK", b"\x1f\x8b", b"%PDF", b"\xd0\xcf")
+_PACKED = (b"PK\x05\x06", ZIP, GZIP, OLD_OFFICE, b"%PDF")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ class LabelFiles:
             raise source.refusal(f"Its text is missing. Put {path.with_suffix('.txt').name} beside it.")
         elif (read := self._marked(source, suffix)) is not None:
             yield from self._converted(source, read, source.place)
-        elif source.content.startswith(b"PK"):
+        elif source.content.startswith(ZIP):
             yield from self._unpacked(list(formats.contents(source)))
         else:
             yield from formats.contents(source)
@@ -133,7 +133,7 @@ def _tasks(text: str, place: str) -> Iterator[Marked | Fault] | None:
         records = [
             (f"{place}, item {n}", item) for n, item in enumerate(whole if isinstance(whole, list) else [whole], 1)
         ]
-    for number, line in enumerate(() if records else re.split(r"\r\n|[\r\n]", text), 1):
+    for number, line in enumerate(() if records else lines_of(text), 1):
         try:
             records += [(f"{place}:{number}", json.loads(line))] if line.strip() else []
         except ValueError as error:

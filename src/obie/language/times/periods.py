@@ -12,7 +12,7 @@ _KNOWN = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?")
 _MONTHS_IN = {"month": 1, "quarter": 3}
 _DAYS_IN = {"day": 1, "week": 7, "weekend": 7, "fortnight": 14}
 _UNKNOWN = {"month": "XX", "quarter": "QX", "day": "XX-XX", "week": "WXX", "weekend": "WXX-WE", "fortnight": "WXX"}
-_YEARS_IN = {"year": 1, "decade": 10, "century": 100, "millennium": 1000}
+YEARS_IN = {"year": 1, "decade": 10, "century": 100, "millennium": 1000}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +52,9 @@ def day_value(year: int | None, month: int, day: int) -> str:
 
 def shifted(anchor: Anchor, unit: str, steps: int) -> str:
     """The day, week, month, quarter, year, decade or century that lies so many of them after the anchor's."""
-    if unit in _YEARS_IN:
-        digits = 5 - len(str(_YEARS_IN[unit]))
-        return year_value(anchor.year and anchor.year + steps * _YEARS_IN[unit])[:digits]
+    if unit in YEARS_IN:
+        digits = 5 - len(str(YEARS_IN[unit]))
+        return year_value(anchor.year and anchor.year + steps * YEARS_IN[unit])[:digits]
     if unit in _MONTHS_IN and anchor.year and anchor.month:
         year, month = divmod(anchor.year * 12 + anchor.month - 1 + steps * _MONTHS_IN[unit], 12)
         return f"{year_value(year)}-" + (f"{month + 1:02}" if unit == "month" else f"Q{month // 3 + 1}")

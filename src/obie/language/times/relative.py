@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from obie.language.times.durations import LENGTH, length_of
-from obie.language.times.periods import Anchor, shifted, weekday_value
+from obie.language.times.periods import YEARS_IN, Anchor, shifted, weekday_value
 from obie.language.times.setting import Phrase, Reading, Rule
 from obie.language.times.words import DAY_PARTS, STEP, STEPS, UNITS, WEEKDAY, WEEKDAYS
 from obie.language.windows import any_of
@@ -17,7 +17,7 @@ _VAGUE = {
 }
 _PERIOD = r"(?:fiscal |financial |calendar )?(?P<unit>day|weekend|week|month|quarter|year|decade|century)"
 _TIMETABLED = frozenset({"be", "open", "reopen", "close", "begin", "start", "end", "resume", "meet", "arrive", "leave"})
-_WHOLE_YEARS = {"decade": 10, "century": 100, "millennium": 1000}
+_WHOLE_YEARS = YEARS_IN.keys() - {"year"}
 
 
 def _is_in_name(phrase: Phrase) -> bool:
@@ -142,7 +142,7 @@ def _offset(phrase: Phrase) -> Reading | None:
         is_told = False  # Reports compare one figure after another with "a year earlier".
     anchor = setting.told if is_told else setting.now
     if unit in _WHOLE_YEARS:
-        return Reading("DATE", shifted(anchor, "year", sign * round(count * _WHOLE_YEARS[unit])), "APPROX")
+        return Reading("DATE", shifted(anchor, "year", sign * round(count * YEARS_IN[unit])), "APPROX")
     return Reading("DATE", shifted(anchor, unit, sign * round(count)), "APPROX" if count % 1 else None)
 
 
