@@ -21,10 +21,10 @@ from obie.ontology.checking import Report, report_on
 from obie.ontology.formats import YAML, open_source
 from obie.ontology.hierarchy import cycles, described
 from obie.ontology.inclusion import domain_name, enclose, include
-from obie.ontology.model import folded, resolve, spellings
 from obie.ontology.outline import outline_in, sketch_text
 from obie.ontology.reading import check_depth, survey, uncollected
 from obie.ontology.sketch import datatype_named, public_iri, sketched
+from obie.ontology.spelling import folded, resolve, spellings
 from obie.ontology.splicing import rewritten
 from obie.store.answers import Answers
 from obie.store.database import transaction

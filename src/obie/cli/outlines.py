@@ -10,7 +10,7 @@ from rich.text import Text
 
 from obie.cli.terminal import count, out, print_json, printable, say
 from obie.ontology import Class, Ontology, Property
-from obie.ontology.model import folded
+from obie.ontology.spelling import folded
 from obie.ontology.vocabularies import local_name
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from obie.collection.statements import Statement
 from obie.collection.values import FACT_KINDS, Fact, Filter, Page, Part
 from obie.faults import ObieError, did_you_mean
 from obie.ontology import Ontology
-from obie.ontology.model import resolve, spellings
+from obie.ontology.spelling import resolve, spellings
 
 MOST_COUNTED = 10_000
 _REALIS = ("actual", "negated", "hypothetical", "attempted", "generic")

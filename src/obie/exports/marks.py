@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from obie.annotations import Annotations, Mention, Span
 from obie.documents.labelled.marks import SAME, UNTYPED, Arrow, Mark, Marked, trimmed
 from obie.ontology import Ontology
-from obie.ontology.model import folded
+from obie.ontology.spelling import folded
 
 _MOST_OFFERED = 200
 

@@ -15,7 +15,7 @@ from obie.finding.values import Suggestion
 from obie.language.clauses import OBJECT, SUBJECT
 from obie.language.dictionary import rank_of, word_forms
 from obie.ontology import Ontology
-from obie.ontology.model import folded
+from obie.ontology.spelling import folded
 
 PUBLIC_CLASSES = {"person": "Person", "organisation": "Organization", "place": "Place", "money": "Money"}
 """The class that would have each kind of phrase which is read with no teaching."""

@@ -15,7 +15,7 @@ from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER
 from obie.learning.questions import Reply, SpanQuestion
 from obie.llm.endpoint import Completion, Unusable
 from obie.ontology import Ontology
-from obie.ontology.model import folded
+from obie.ontology.spelling import folded
 
 NOTHING, UNSURE = "none", "unsure"
 _LEAST_CHANCE = 0.6  # of the label, by the model's own probabilities

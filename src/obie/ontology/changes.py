@@ -8,7 +8,7 @@ from typing import Any
 
 from obie.faults import ObieError
 from obie.ontology.draft import Draft, Fields, extend
-from obie.ontology.model import Class, Property, folded
+from obie.ontology.model import Class, Property
 from obie.ontology.outline import (
     OWNED,
     ClassFields,
@@ -16,6 +16,7 @@ from obie.ontology.outline import (
     public_name,
     range_fields,
 )
+from obie.ontology.spelling import folded
 from obie.ontology.vocabularies import EVENT, kinds_of
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from obie.located import read_yaml
 from obie.ontology.domains import Membership
 from obie.ontology.graph import NAMESPACE, OBIE
-from obie.ontology.model import Class, Ontology, Property, folded
+from obie.ontology.model import Class, Ontology, Property
 from obie.ontology.outline import (
     OWNED,
     Brief,
@@ -20,6 +20,7 @@ from obie.ontology.outline import (
     written,
 )
 from obie.ontology.sketch import TRAITS, iri_in, sketched
+from obie.ontology.spelling import folded
 from obie.ontology.vocabularies import kinds_of, local_name
 
 Fields = dict[str, Any]

@@ -11,9 +11,10 @@ from obie.faults import Fault, ObieError
 from obie.ontology.domains import joined
 from obie.ontology.draft import Draft
 from obie.ontology.graph import NAMESPACE
-from obie.ontology.model import Class, Ontology, Property, Scope, folded
+from obie.ontology.model import Class, Ontology, Property, Scope
 from obie.ontology.outline import outline_of, public_name, range_fields, written
 from obie.ontology.sketch import iri_in, read_sketch
+from obie.ontology.spelling import folded
 from obie.ontology.twins import are_one_class, are_one_link, share_class, share_property, twins_of
 from obie.ontology.vocabularies import DATATYPES, local_name
 

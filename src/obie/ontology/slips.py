@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator
 
 from obie.faults import did_you_mean
 from obie.ontology.graph import namespace_of
-from obie.ontology.model import Class, Ontology, Property, folded
+from obie.ontology.model import Class, Ontology, Property
+from obie.ontology.spelling import folded
 
 _MOST_COMPARISONS = 300_000
 _SHORTEST_WORD = 6  # Shorter words that differ by a letter are usually two words.

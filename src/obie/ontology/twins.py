@@ -7,8 +7,9 @@ from typing import TypeVar
 
 from obie.ontology.draft import Draft, Fields, extend
 from obie.ontology.graph import NAMESPACE
-from obie.ontology.model import Class, Ontology, Property, folded
+from obie.ontology.model import Class, Ontology, Property
 from obie.ontology.sketch import TRAITS, public_iri
+from obie.ontology.spelling import folded
 from obie.ontology.vocabularies import kind_of
 
 Term = TypeVar("Term", Class, Property)

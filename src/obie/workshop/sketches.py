@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from obie.faults import ObieError
-from obie.ontology.model import folded
 from obie.ontology.outline import ClassFields, PropertyFields, written
 from obie.ontology.sketch import datatype_named
+from obie.ontology.spelling import folded
 
 
 @dataclass(frozen=True, slots=True)
