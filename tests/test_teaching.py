@@ -161,11 +161,16 @@ def test_a_focus_keeps_to_its_class_and_the_summary_tells_what_changed(project):
 
 
 def test_teaching_one_class_does_not_undo_another(project):
+    text = " ".join(f"The farmer sold {drug} and bought a {gun}." for drug in TERMS["Drug"] for gun in ("rifle", "cow"))
+
+    def drugs():
+        return [m.span for m in project.extract_text(text).mentions if m.type == "Drug"]
+
     teach(project, 15, "Drug")
-    text = "The farmer sold heroin and bought a tractor."
-    assert typed(project.extract_text(text)) == [("heroin", "Drug")]
+    before = drugs()
+    assert {"cocaine", "heroin"} <= {span.text for span in before} <= set(TERMS["Drug"])
     teach(project, 15, "Weapon")
-    assert typed(project.extract_text(text)) == [("heroin", "Drug")]
+    assert drugs() == before
 
 
 def test_undo_asks_again_and_a_bad_answer_changes_nothing(project):
