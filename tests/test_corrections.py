@@ -112,6 +112,24 @@ def test_a_correction_shows_at_once_holds_and_can_be_undone(make, kind, document
     assert said(project, kind, document) == before
 
 
+def test_a_corrected_realis_makes_or_unmakes_the_incident_and_reaches_a_colleague(make, tmp_path):
+    project, colleague = make(), make()
+    for own in (project, colleague):
+        own.add(Document("c", "Nobody denied that the mill burned. The school may have burned."))
+        own.update()
+    project.correct.edit(facts(project, "incident", "a")[0].id, realis="negated")
+    project.correct.edit(facts(project, "relation", "a")[0].id, realis="hypothetical")
+    project.correct.edit(max(facts(project, "event", "c"), key=lambda fact: fact.span).id, realis="actual")
+    project.correct.write_log(tmp_path / "log.jsonl")
+    colleague.correct.merge_log(tmp_path / "log.jsonl")
+    for own in (project, colleague):
+        own.update()
+        assert said(own, "incident", "a") == []
+        assert {fact.realis for fact in facts(own, "event", "a")} == {"negated"}
+        assert [fact.realis for fact in facts(own, "relation", "a")] == ["hypothetical"]
+        assert any("site=school" in incident for incident in said(own, "incident", "c"))
+
+
 def test_an_accepted_fact_is_confirmed_and_outlives_its_rule(make):
     project = make()
     for kind, document in (("relation", "a"), ("incident", "a"), ("event", "b")):
@@ -240,6 +258,8 @@ def test_a_correction_that_cannot_be_made_says_why(make):
         (lambda c: c.reject(fact.id, part=5), "has 1 parts"),
         (lambda c: c.edit(fact.id, type="Site"), "not an event"),
         (lambda c: c.edit(fact.id, span=(5, 900)), "A span needs"),
+        (lambda c: c.edit(fact.id, realis="negatd"), 'Did you mean "negated"'),
+        (lambda c: c.edit(facts(project, "mention", "b")[0].id, realis="negated"), "Only a relation"),
         (lambda c: c.undo(), "no correction to undo"),
         (lambda c: c.decide("d1-1", same=True), "no doubt"),
     ):

@@ -49,10 +49,11 @@ def edit(
     part: Part = None,
     type: Annotated[str | None, Option(metavar="TERM", help="Its right class or relation, or the part's role.")] = None,
     span: Offsets = None,
+    realis: Annotated[str | None, Option(help="actual, negated, hypothetical, attempted or generic.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Give a fact another class, relation, role or span."""
-    _say(project, lambda corrections: corrections.edit(fact, part=part, type=type, span=span), as_json)
+    """Give a fact another class, relation, role, span or realis."""
+    _say(project, lambda corrections: corrections.edit(fact, part=part, type=type, span=span, realis=realis), as_json)
 
 
 @correct.command()

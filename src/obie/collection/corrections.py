@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from obie.annotations import Annotations
 from obie.collection.decisions import IDENTITY, witness_of
 from obie.collection.doubts import sides_of
 from obie.collection.exchange import Merged, merge_log, write_log
@@ -14,8 +15,8 @@ from obie.collection.facts import Facts
 from obie.collection.forms import INCIDENT, Member
 from obie.collection.history import History
 from obie.collection.members import Members
-from obie.collection.values import Disagreement, Entry, Page
-from obie.collection.verdicts import verdicts_of
+from obie.collection.values import Disagreement, Entry, Fact, Page
+from obie.collection.verdicts import realis_verdicts, verdicts_of
 from obie.domain.learned import MENTION, TRIGGER
 from obie.domain.verdicts import Verdict
 from obie.extraction.explanation import locate
@@ -47,11 +48,21 @@ class Corrections:
         return self._correct(fact, part, {"answer": "no"}, "rejected")
 
     def edit(
-        self, fact: str, *, part: int | None = None, type: str | None = None, span: tuple[int, int] | None = None
+        self,
+        fact: str,
+        *,
+        part: int | None = None,
+        type: str | None = None,
+        span: tuple[int, int] | None = None,
+        realis: str | None = None,
     ) -> Entry:
-        """Gives it another class, relation or span. For a part of an event or incident, `type` is its role."""
-        if not type and not span:
-            raise ObieError("Give the new type, the new span, or both.")
+        """Gives it another class, relation, span or realis. For a part of an event or incident, `type` is its role."""
+        if realis and not (type or span) and part is None:
+            own, found = self._stored(fact)
+            verdicts = realis_verdicts(own, realis, found)
+            return self._say(verdicts, "fix", f'edited "{own.span.text}" as {own.type}: now {verdicts[0].label}')
+        if realis or not (type or span):
+            raise ObieError("Give the new type, the new span or both, or else the whole fact's realis.")
         fix: dict[str, object] = {"answer": "fix"} | ({"type": type} if type else {})
         fix |= dict(zip(("start", "end"), span, strict=True)) if span else {}
         return self._correct(fact, part, fix, "edited")
@@ -130,11 +141,15 @@ class Corrections:
         self._redo(documents)
         return merged
 
-    def _correct(self, id_: str, number: int | None, reply: dict[str, object], verb: str) -> Entry:
+    def _stored(self, id_: str) -> tuple[Fact, Annotations]:
         with snapshot(self._database):
             fact = self._facts.with_id(id_.strip())
             found = self._documents.found(fact.document)
         assert found
+        return fact, found
+
+    def _correct(self, id_: str, number: int | None, reply: dict[str, object], verb: str) -> Entry:
+        fact, found = self._stored(id_)
         if number is not None and not 0 <= number < len(fact.parts):
             raise ObieError(f"This fact has {len(fact.parts)} parts, counted from 0.")
         part = None if number is None else fact.parts[number]

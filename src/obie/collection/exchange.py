@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 
 from obie.collection.decisions import IDENTITY
-from obie.domain.learned import FILLER, INCIDENT, MENTION, RECORD, RELATION, ROLE, SAME, TRIGGER
+from obie.domain.learned import FILLER, INCIDENT, MENTION, REALIS, RECORD, RELATION, ROLE, SAME, TRIGGER
 from obie.domain.verdicts import Anchor, Ruling, Verdict
 from obie.faults import Fault, ObieError
 from obie.ontology import Ontology
@@ -33,6 +33,7 @@ _SPANS = {
     RELATION: (2,),
     SAME: (2,),
     RECORD: (1, 2),
+    REALIS: (1, 2),
 }
 _Word = Annotated[str, StringConstraints(pattern=r"\w")]
 

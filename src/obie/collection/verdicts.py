@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from obie.annotations import Annotations, Span
+from obie.collection.facts import one_of
 from obie.collection.values import Fact, Part
-from obie.domain.learned import FILLER, INCIDENT, MENTION, RECORD, RELATION, TRIGGER
+from obie.documents.labelled import marks
+from obie.domain.learned import FILLER, INCIDENT, MENTION, REALIS, RECORD, RELATION, TRIGGER
 from obie.domain.verdicts import Anchor, Verdict
 from obie.faults import ObieError
 from obie.learning.questions import SpanQuestion
@@ -20,8 +22,7 @@ def verdicts_of(
     fact: Fact, part: Part | None, reply: dict[str, object], found: Annotations, ontology: Ontology
 ) -> list[Verdict]:
     """`reply` is what she would answer if she were asked about it."""
-    if fact.entailed:
-        raise ObieError("This follows from other facts by the ontology or a rule. Correct one of those.")
+    _check_stated(fact)
     if part and (part.role == "source" and "source" not in ontology.properties):
         raise ObieError("Who says so is read from the grammar, and cannot be corrected. Reject the event instead.")
     document, sentence = found.document, _place(fact.sentence)
@@ -49,6 +50,29 @@ def verdicts_of(
     if "start" in reply:
         raise ObieError("An incident has no span of its own. Edit one of its parts.")
     return list(_of_incident(fact, reply, found, ontology))
+
+
+def realis_verdicts(fact: Fact, realis: str, found: Annotations) -> list[Verdict]:
+    """An incident's realis is that of each of its events."""
+    _check_stated(fact)
+    if fact.kind in ("relation", "attribute"):
+        realis, about = one_of(realis, marks.REALIS[:3], "realis of a relation"), [[end.span for end in fact.parts]]
+    elif fact.kind == "event":
+        about = [[fact.span]]
+    else:
+        own = (
+            t for t in found.templates if fact.kind == "incident" and t.type == fact.type and fact.span in t.triggers
+        )
+        about = [[trigger] for template in own for trigger in template.triggers]
+    if not about:
+        raise ObieError("Only a relation, an event, or an incident that has events has a realis. Reject it instead.")
+    anchors = (tuple(Anchor.at(found.document.text, *_place(span)) for span in spans) for spans in about)
+    return [Verdict(REALIS, fact.document, spans, one_of(realis, marks.REALIS, "realis")) for spans in anchors]
+
+
+def _check_stated(fact: Fact) -> None:
+    if fact.entailed:
+        raise ObieError("This follows from other facts by the ontology or a rule. Correct one of those.")
 
 
 def _repeats(fact: Fact, found: Annotations) -> Iterator[Anchor]:

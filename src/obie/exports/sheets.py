@@ -132,7 +132,7 @@ def _events(name: str, roles: dict[str, Property], entries: Iterable[Entry], ont
 
     def row(entry: Entry) -> Cells:
         node, slots = entry.node, (cell(entry, *column) for column in columns)
-        dates = node.date, entry.first_reported
+        dates = node.date, entry.first_reported and entry.first_reported[:10]
         return node.id, node.action or node.name, *dates, *slots, node.realis, node.sources or 1, *_support(entry)
 
     return Sheet(name, (*unlike_roles(before), *titles, *unlike_roles(after)), map(row, entries))

@@ -107,8 +107,13 @@ def held_reports(chart: Chart, reports: Iterable[Template]) -> Iterator[Template
     for trigger, arguments in chart.arguments.items():
         for _, tokens in arguments:
             events[tokens].append(trigger)
+    # A classifier's report rests on its sentence, so it goes where she has said that no event there happened.
+    denied = {chart.analysis.sentence(trigger[0]) for trigger in chart.triggers if chart.said_realis(trigger)}
+    denied -= {
+        chart.analysis.sentence(t[0]) for t in chart.triggers if t not in chart.actions and chart.has_happened(t)
+    }
     for report in reports:
-        kept = tuple(filler for filler in report.fillers if filler.span not in answered)
+        kept = tuple(f for f in report.fillers if f.span not in answered and f.evidence.sentence not in denied)
         if kept or not report.fillers:
             yield replace(report, fillers=kept)
     for span, verdict in answered.items():

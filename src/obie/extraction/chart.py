@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from obie.annotations import Argument, Event, Evidence, Mention, Relation, Span, Value
-from obie.domain.learned import MENTION, RELATION, TRIGGER, Domain
+from obie.domain.learned import MENTION, REALIS, RELATION, TRIGGER, Domain
 from obie.domain.narrowing import aside_in
 from obie.domain.verdicts import Verdict
 from obie.extraction.features import Features, make_table
@@ -106,7 +106,13 @@ class Chart:
         return self.triggers[self._triggers_at[token]] if token in self._triggers_at else None
 
     def realis_of(self, trigger: Tokens) -> str:
-        return self.realis.get(trigger) or stance_of(self.parse, self.parse.head_of(trigger)).realis
+        judged = self.said_realis(trigger) or self.realis.get(trigger)
+        return judged or stance_of(self.parse, self.parse.head_of(trigger)).realis
+
+    def said_realis(self, run: tuple[int, ...]) -> str | None:
+        """As she corrected it, for a trigger or for a relation's two ends."""
+        verdict = self.verdicts.get((REALIS, run))
+        return verdict.label if verdict else None
 
     def has_happened(self, trigger: Tokens) -> bool:
         return self.realis_of(trigger) in ("actual", "attempted")
@@ -196,6 +202,7 @@ class Chart:
             stance, evidence = stance_of(self.parse, word), self.evidence(relation.origin, subject[0], object_[0])
             ends = mentions[subject], mentions[object_]
             realis = {"attempted": "hypothetical", "generic": "actual"}.get(stance.realis, stance.realis)
+            realis = self.said_realis((*subject, *object_)) or realis
             relations.append(Relation(type_, *ends, relation.confidence, evidence, realis))
         return list(mentions.values()), events, relations
 

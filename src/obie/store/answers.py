@@ -8,7 +8,8 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
-from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER, InducedRule
+from obie.documents.labelled import marks
+from obie.domain.learned import FILLER, MENTION, REALIS, RELATION, TRIGGER, InducedRule
 from obie.domain.verdicts import Anchor, Ruling, Said, Verdict
 from obie.faults import ObieError, did_you_mean
 from obie.learning.questions import Question, Reply, RuleQuestion, SpanQuestion
@@ -126,7 +127,8 @@ class Answers:
     def rename(entry: dict[str, Any], number: int, renames: Renames) -> None:
         for stated in (*entry.get("verdicts", ()), *filter(None, map(entry.get, ("ruling", "referred")))):
             kind = PROPERTY if stated["task"] in (FILLER, RELATION) else CLASS
-            stated["label"] = stated["label"] and renames.now(kind, stated["label"], number)
+            if stated["task"] != REALIS:
+                stated["label"] = stated["label"] and renames.now(kind, stated["label"], number)
             stated["event"] = stated["event"] and renames.now(CLASS, stated["event"], number)
 
     def _standing(self) -> dict[int, dict[str, Any]]:
@@ -157,6 +159,8 @@ def _unsettled(suggested: list[Verdict], hers: Iterable[Verdict]) -> list[Verdic
 
 
 def _is_known(said: Verdict | Ruling, ontology: Ontology) -> bool:
+    if said.task == REALIS:
+        return said.label in marks.REALIS
     if said.task == FILLER and said.label:
         return said.event in ontology.events and said.label in ontology.roles(said.event)
     return said.label is None or said.label in (ontology.relations if said.task == RELATION else ontology.classes)

@@ -16,6 +16,7 @@ from obie.domain.learned import (
     INCIDENT,
     LEARNING_VERSION,
     MENTION,
+    REALIS,
     RECORD,
     SAME,
     Domain,
@@ -113,7 +114,7 @@ class Domains:
         (base_digest, base), said, held = self.base(), *self._said()
         lessons, threshold = _lessons_digest(base_digest, said), self._folder.threshold()
         has_seeds = any(entry.source == "seed" and not entry.is_trigger for entry in base.lexicon.entries)
-        has_answers = any(verdict.task not in (INCIDENT, SAME, RECORD) for verdict in said.verdicts)
+        has_answers = any(verdict.task not in (INCIDENT, SAME, RECORD, REALIS) for verdict in said.verdicts)
         is_teachable = (has_answers or (has_seeds and MENTION in teachable(base, ()))) and self._documents.have_words()
         learns = (is_teachable or said.verdicts) and not self.packed.taught().judges
         digest = self._taught_digest(lessons) if learns else lessons

@@ -34,7 +34,7 @@ from obie.workshop.shelf import Heading, Stretch
 from obie.workshop.spread import Period, Spot
 from obie.workshop.standing import Standing, Standings
 from obie.workshop.tree import Tree
-from obie.workshop.uploads import Upload, new_documents, uploaded_ontology
+from obie.workshop.uploads import Upload, new_documents, uploaded_labels, uploaded_ontology
 
 _ALL, _EVERY_FACT = Filter(), 1_000_000
 
@@ -188,7 +188,14 @@ class Workshop:
     def arrivals(self, files: Sequence[Upload], *, replace: bool = False) -> Iterator[Document]:
         """The documents in files' bytes, for `Project.add`. Only with `replace` may one have a stored one's id."""
         read = tracked(files, "Opening files", self._progress)
-        for found in new_documents(read, self._documents.get, may_replace=replace):
+        return self._usable(new_documents(read, self._documents.get, may_replace=replace))
+
+    def labelled(self, files: Sequence[Upload]) -> Iterator[Document]:
+        """The labelled documents in files' bytes, for `Project.train`."""
+        return self._usable(uploaded_labels(files, self._domains.ontology()))
+
+    def _usable(self, read: Iterator[Document | Fault]) -> Iterator[Document]:
+        for found in read:
             if isinstance(found, Fault):
                 self._on_fault(found)
             else:

@@ -23,6 +23,7 @@ class Judged(Body):
 class Edited(Judged):
     type: Name | None = None
     span: tuple[Offset, Offset] | None = None
+    realis: Name | None = None
 
 
 class Missed(Body):
@@ -75,7 +76,7 @@ async def reject(desk: At, body: Judged, wait: Wait = 0) -> JobState[Entry]:
 
 @router.post("/correct/edit", status_code=202)
 async def edit(desk: At, body: Edited, wait: Wait = 0) -> JobState[Entry]:
-    """Gives a fact another type or span, or a part another role or span."""
+    """Gives a fact another type, span or realis, or a part another role or span."""
     return await _correcting(desk, "edit", body, wait)
 
 

@@ -1,4 +1,4 @@
-"""A new project's first ontology."""
+"""A new project's first ontology and labels."""
 
 from __future__ import annotations
 
@@ -69,6 +69,16 @@ async def import_(
     Any further files are those that it imports.
     """
     return await begun(desk, desk.background, Job("import", _import, (await uploads(files), include)), wait)
+
+
+def _train(project: Project, files: list[Upload]) -> int:
+    return project.train(*project.workshop.labelled(files))
+
+
+@router.post("/labels", status_code=202)
+async def train(desk: At, files: Annotated[list[UploadFile], File(min_length=1)], wait: Wait = 0) -> JobState[int]:
+    """Trains on labelled files of any format that `obie train` reads. The result is how many documents they held."""
+    return await begun(desk, desk.background, Job("train", _train, (await uploads(files),)), wait)
 
 
 @router.post("/example", status_code=202)

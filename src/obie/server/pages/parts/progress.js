@@ -10,6 +10,7 @@ const IN_THE_BACKGROUND = {
   add: "Adding documents",
   remove: "Removing a document",
   import: "Reading the ontology",
+  train: "Learning from the labels",
   example: "Loading the example",
   index: "Gathering profiles and incidents",
   correct: "Applying your correction",

@@ -4,8 +4,8 @@ import { useJob } from "../lib/hooks.js";
 import { bounds, contains, isAt, overlaps } from "../lib/offsets.js";
 import { href } from "../lib/routes.js";
 import { correct } from "../lib/store.js";
-import { count, label, title } from "../lib/words.js";
-import { Button, Loaded, Section } from "../parts/controls.js";
+import { STANCES, count, label, title } from "../lib/words.js";
+import { Button, Loaded, Section, Select } from "../parts/controls.js";
 import { Opener } from "../parts/dialog.js";
 import { Choosing, FactHead, Reason, Verdict, Wording, kindsFor, reject, retype } from "../parts/facts.js";
 import { Picker, roles, terms } from "../parts/picker.js";
@@ -47,6 +47,7 @@ export function Chosen({ stretch, fact, onPick }) {
       <${Verdict} fact=${fact} />
       <${Opener} small icon="tag" dialog=${choosing}>Change<//>
     </div>
+    ${fact.kind !== "mention" && !fact.entailed && html`<${Realis} ...${{ fact, hasRoles }} />`}
     ${hasRoles &&
     fact.parts.length > 0 &&
     html`
@@ -85,6 +86,12 @@ export function Chosen({ stretch, fact, onPick }) {
     <${Why} document=${stretch.document.id} span=${fact.span}>Explain in detail<//>
     <small>To move its boundaries, select the right words in the text.</small>
   `;
+}
+
+function Realis({ fact, hasRoles }) {
+  const options = Object.entries({ actual: hasRoles ? "It happened" : "It is so", ...STANCES }).slice(0, hasRoles ? 5 : 3);
+  const change = (realis) => correct("edit", { fact: fact.id, realis }, "Changed.");
+  return html`<${Select} label="What the text says of it" options=${options} value=${fact.realis} onValue=${change} />`;
 }
 
 function Role({ fact, part, at }) {

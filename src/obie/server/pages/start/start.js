@@ -8,6 +8,7 @@ import { Dialog, Opener } from "../parts/dialog.js";
 import { isUpdating } from "../parts/needs.js";
 import { AddDocuments } from "./documents.js";
 import { ChooseOntology, isTaught } from "./choosing.js";
+import { AddLabels } from "./labels.js";
 import { FirstSeeds } from "./seeds.js";
 
 const Step = ({ number, isDone, title, lead, state, children }) => html`
@@ -113,6 +114,7 @@ export function Start() {
             : "Optional"}
       >
         <${FirstSeeds} />
+        <${AddLabels} />
       <//>
       <${Step}
         number="4"
