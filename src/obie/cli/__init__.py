@@ -30,6 +30,7 @@ def main() -> None:
         sys.exit(_INTERRUPTED)
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Only clearing up is left.
+        gc.freeze()  # Python would walk the models several times more on its way out.
 
 
 def _prepare_streams() -> None:

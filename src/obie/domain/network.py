@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import log_softmax, softmax
 
+from obie.language.encoder import run_sums
 from obie.language.threads import one_thread as one_thread
 
 Floats = NDArray[np.float32]
@@ -109,10 +110,7 @@ class Inputs:
 
     def _means(self, runs: NDArray[np.int32]) -> Floats:
         firsts, lengths = runs[:, 0], runs[:, 1] - runs[:, 0]
-        means = self.table[firsts].astype(np.float32)
-        for step in range(1, lengths.max()):
-            longer = np.flatnonzero(lengths > step)
-            means[longer] += self.table[firsts[longer] + step]
+        means = run_sums(self.table, firsts, lengths)
         means *= (1 / (TABLE_SCALE * lengths)).astype(np.float32)[:, None]
         return means
 

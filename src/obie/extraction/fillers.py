@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -22,6 +22,7 @@ from obie.extraction.candidates import (
 )
 from obie.extraction.chart import Chart
 from obie.extraction.features import Features
+from obie.extraction.naming import NAMING, Choice, best_named, name_measures
 from obie.extraction.slots import FAINTEST, SHARING, SURENESS, TYPING, Slots, grouped
 from obie.extraction.spans import judge, learned_origin
 from obie.extraction.variants import acronym_of, name_words, shortens
@@ -32,17 +33,6 @@ from obie.language.realis import is_denied, stance_of
 
 MOST_FILLERS = 300  # of a section
 _SURE_OF_TYPE = 0.75  # A sentence's incident differs from its document's main one only above this.
-
-
-@dataclass(frozen=True, slots=True)
-class Choice:
-    row: int  # of the best candidate
-    label: int
-    confidence: float
-    others: list[int]  # the rows that name the same thing
-
-    def places(self, spans: Sequence[Tokens]) -> list[Tokens]:
-        return [spans[row] for row in (self.row, *self.others)]
 
 
 def learned_reports(chart: Chart) -> list[Template]:
@@ -68,10 +58,13 @@ def learned_reports(chart: Chart) -> list[Template]:
 
 
 def slots_of(
-    features: Features, places: Sequence[Sequence[Tokens]], choices: Sequence[Choice], types: Floats, labels: int
+    features: Features, spans: Sequence[Tokens], beliefs: Floats, choices: Sequence[Choice], types: Floats
 ) -> Slots:
-    roles = np.eye(labels, dtype=np.float32)[[choice.label for choice in choices], 1:]
-    return Slots(features, places, roles, np.array([choice.confidence for choice in choices], np.float32), types)
+    roles = np.eye(beliefs.shape[1], dtype=np.float32)[[choice.label for choice in choices], 1:]
+    chances = np.array([choice.confidence for choice in choices], np.float32)
+    named = (beliefs[choice.rows, choice.label] for choice in choices)
+    support = np.array([(np.log(own.sum()), np.log(own[0] / own.max()), own.mean()) for own in named], np.float32)
+    return Slots(features, [choice.places(spans) for choice in choices], roles, chances, support, types)
 
 
 def choose_fillers(
@@ -134,12 +127,13 @@ def _reports(
     if not (choices := choose_fillers(chart.analysis, spans, beliefs, least, learned.aliases_by_name)[:MOST_FILLERS]):
         return
     assert chart.features
+    if naming := learned.second_look.get(NAMING):
+        choices = best_named(choices, naming.chances(name_measures(chart.parse, spans, beliefs, choices))[:, 1])
     places, types = [choice.places(spans) for choice in choices], np.ones((len(choices), 1), np.float32)
     if typing:
-        types = typing.decide(accepted_candidates(chart.features.fillers([own[0] for own in places]), typing.labels))[
-            :, 1:
-        ]
-    slots = slots_of(chart.features, places, choices, types, len(committee.labels))
+        named = chart.features.fillers([own[0] for own in places])
+        types = typing.decide(accepted_candidates(named, typing.labels))[:, 1:]
+    slots = slots_of(chart.features, spans, beliefs, choices, types)
     if second := learned.second_look:
         chances = second[SURENESS].chances(slots.sureness_measures(relevance))[:, 1]
         types = second[TYPING].chances(*slots.typing_measures()) if TYPING in second else types

@@ -32,6 +32,7 @@ class Slots:
     places: Sequence[Sequence[Tokens]]  # where it is named, the best first
     roles: Floats  # [fillers, roles]: 1 for its own
     chances: Floats
+    support: Floats  # [fillers, measures]: how its other names speak for it
     types: Floats  # [fillers, types of incident]
 
     def sureness_measures(self, relevance: float) -> Floats:
@@ -60,7 +61,9 @@ class Slots:
             np.full(count, len(self.features.analysis.parse) / 300),
         ]
         odds = logit(np.clip([self.chances, np.full(count, relevance)], 0.01, 0.99))
-        return np.column_stack([*odds, *np.log1p(np.array(sizes)), self.roles, self.types]).astype(np.float32)
+        return np.column_stack([*odds, *np.log1p(np.array(sizes)), self.support, self.roles, self.types]).astype(
+            np.float32
+        )
 
     def typing_measures(self) -> tuple[Floats, Bags]:
         """The classifier's view of each filler's type, and the words of its sentences, phrase and section."""

@@ -81,10 +81,17 @@ class Encoder:
         is_word = np.array(positions) > 0
         is_word &= np.append(is_word[1:], False)
         sizes = np.array([len(word) for window in windows for word in window])
-        means: Vectors = (np.add.reduceat(states[is_word], np.cumsum(sizes) - sizes) / sizes[:, None]).astype(
-            np.float16
-        )
-        return means
+        firsts = np.flatnonzero(is_word)[np.cumsum(sizes) - sizes]
+        return (run_sums(states, firsts, sizes) / sizes[:, None].astype(np.float32)).astype(np.float16)
+
+
+def run_sums(table: NDArray[Any], firsts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.float32]:
+    """The sum of each run of rows. Most runs are short, and `reduceat` takes several times as long over those."""
+    sums: NDArray[np.float32] = table[firsts].astype(np.float32, copy=False)
+    for step in range(1, lengths.max()):
+        longer = np.flatnonzero(lengths > step)
+        sums[longer] += table[firsts[longer] + step]
+    return sums
 
 
 def _open(file: Path) -> Any:

@@ -21,15 +21,16 @@ from obie.extraction.candidates import (
     filler_spans,
     section_candidates,
 )
-from obie.extraction.fillers import MOST_FILLERS, Choice, choose_fillers, slots_of
-from obie.extraction.slots import FAINTEST, Slots
+from obie.extraction.fillers import MOST_FILLERS, choose_fillers, slots_of
+from obie.extraction.naming import NAMING
+from obie.extraction.slots import FAINTEST
 from obie.language.parse import Tokens
 from obie.learning.committees import Examples, fit_committee, label_set
 from obie.learning.descent import Recipe
 from obie.learning.lessons import Course, Lesson, terms_of_others
-from obie.learning.slots import FEWEST_FILLERS, Looked, learn_second_look
+from obie.learning.slots import FEWEST_FILLERS, Chosen, Looked, learn_naming, learn_second_look
 
-_FILLERS, _TYPES, _INCIDENTS = Recipe(epochs=10), Recipe(units=96, epochs=6), Recipe(units=64, epochs=20)
+_FILLERS, _TYPES, _INCIDENTS = Recipe(epochs=10, dropout=0.25), Recipe(units=96, epochs=6), Recipe(units=64, epochs=20)
 _FEW_FILLERS = 50
 _BOLDNESS = 0.8
 
@@ -48,30 +49,24 @@ def learn_templates(
     if not (first_look := _learn_fillers(course, relevance, aliases)):
         return committees, {}
     fillers, chosen = first_look
-    typed = {lesson.first_row: np.ones((len(places), 1), np.float32) for lesson, places, _ in chosen}
-    parts = [_type_examples(lesson, [own[0] for own in places], types) for lesson, places, _ in chosen]
+    second_look: dict[str, Linear] = {}
+    if naming := learn_naming(chosen, fillers.labels):
+        second_look[NAMING], chosen = naming
+    typed = {each.lesson.first_row: np.ones((len(each.choices), 1), np.float32) for each in chosen}
+    parts = [_type_examples(each.lesson, [each.spans[own.row] for own in each.choices], types) for each in chosen]
     if len(types) > 2 and (fitted := fit_committee(course, types, parts, _TYPES)):
         committees[FILLER_INCIDENT] = fitted[0]
         typed = {
-            each.first_row: beliefs[: len(places), 1:]
-            for (each, places, _), beliefs in zip(chosen, fitted[1], strict=True)
+            each.lesson.first_row: beliefs[: len(each.choices), 1:]
+            for each, beliefs in zip(chosen, fitted[1], strict=True)
         }
-    fair = [each for each in chosen if not each[0].is_memorised and not each[0].labels.partial]
-    looked = [
-        _looked(
-            lesson,
-            slots_of(lesson.features, places, choices, typed[lesson.first_row], len(fillers.labels)),
-            fillers.labels,
-            relevance,
-        )
-        for lesson, places, choices in fair
-        if choices
-    ]
-    expected = sum(len(own) for lesson, *_ in fair for own in (lesson.labels.fillers() or {}).values())
+    fair = [each for each in chosen if each.is_fair]
+    looked = [_looked(each, typed[each.lesson.first_row], fillers.labels, relevance) for each in fair if each.choices]
+    expected = sum(len(own) for each in fair for own in (each.lesson.labels.fillers() or {}).values())
     chances = np.array([chance for each in looked for chance in each.slots.chances])
-    second_look: dict[str, Linear] = {}
     if sum(sum(each.right) for each in looked) >= FEWEST_FILLERS:
-        second_look, chances = learn_second_look(looked, types[1:])
+        models, chances = learn_second_look(looked, types[1:])
+        second_look |= models
     right = np.array([is_right for each in looked for is_right in each.right])
     return committees | {FILLER: replace(fillers, threshold=_threshold(chances, right, expected))}, second_look
 
@@ -124,7 +119,7 @@ def _type_examples(lesson: Lesson, chosen: Sequence[Tokens], types: Sequence[str
 
 def _learn_fillers(
     course: Course, relevance: Mapping[int, float], aliases: Mapping[Words, Sequence[Words]]
-) -> tuple[Committee, list[tuple[Lesson, list[list[Tokens]], list[Choice]]]] | None:
+) -> tuple[Committee, list[Chosen]] | None:
     """Also returns the fillers that it would choose in each lesson, had it not learned from that."""
     lessons = [lesson for lesson in course.lessons if lesson.labels.fillers() is not None]
     places = [filler_places(lesson) for lesson in lessons]
@@ -142,13 +137,16 @@ def _learn_fillers(
     if not (fitted := fit_committee(course, roles, parts, _FILLERS, by_group=True)):
         return None
     chosen = []
-    for lesson, spans, beliefs in zip(lessons, keys, fitted[1], strict=True):
+    for lesson, spans, beliefs, found in zip(lessons, keys, fitted[1], places, strict=True):
         choices = choose_fillers(lesson.features.analysis, spans, beliefs, FAINTEST, aliases)[:MOST_FILLERS]
-        chosen.append((lesson, [choice.places(spans) for choice in choices], choices))
+        chosen.append(Chosen(lesson, spans, beliefs, choices, found))
     return fitted[0], chosen
 
 
-def _looked(lesson: Lesson, slots: Slots, roles: Sequence[str], relevance: Mapping[int, float]) -> Looked:
+def _looked(chosen: Chosen, types: Floats, roles: Sequence[str], relevance: Mapping[int, float]) -> Looked:
+    lesson = chosen.lesson
+    slots = slots_of(lesson.features, chosen.spans, chosen.beliefs, chosen.choices, types)
+
     def filled(own: Mapping[str, Sequence[Sequence[str]]]) -> list[set[tuple[str, Tokens]]]:
         return [
             {(role, place) for place in lesson.places_of(filler)} for role, fillers in own.items() for filler in fillers
