@@ -65,13 +65,19 @@ class Member:
     day: str
     place: str | None  # as JSON
     expansion: str | None  # of a short name, the words of the longer one that it stands for
-    block: int | None
+    block: int | None  # Of an incident, it is the same for all that their links alone have joined.
     thing: str | None
     doubt: str | None  # why it may not belong there
+    pending: int  # as it was read
     key: tuple[str, str] = field(init=False)  # It orders members whatever the order of their arrival.
+    stored_grouping: tuple[int | None, str | None, str | None] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.key = self.document, self.labels
+        self.key, self.stored_grouping = (self.document, self.labels), self.grouping
+
+    @property
+    def grouping(self) -> tuple[int | None, str | None, str | None]:
+        return self.block, self.thing, self.doubt
 
     @property
     def form(self) -> Form:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from obie.annotations import Annotations
 from obie.collection.forms import DESCRIPTION, INCIDENT, NAME, code, day_of
-from obie.collection.members import Members
+from obie.collection.members import UNRESOLVED, Members
 from obie.collection.reports import incident_sketches
 from obie.collection.resolution import resolve
 from obie.collection.sketches import Entities
@@ -44,6 +44,7 @@ class Index:
             with transaction(self._database):
                 self._database.execute("UPDATE sources SET pending = 1")
                 self._state.put("index", INDEX_VERSION)
+                self._state.put(UNRESOLVED, not self._database.execute("SELECT 1 FROM members").fetchone())
         waiting = [number for (number,) in self._database.execute("SELECT number FROM sources WHERE pending")]
         batches = [waiting[start : start + _BATCH] for start in range(0, len(waiting), _BATCH)]
         for batch in tracked(batches, "Indexing", self._progress) if len(batches) > 1 else batches:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import product, starmap
 from typing import TYPE_CHECKING, Any
 
 from obie.collection.forms import COPY, INCIDENT, STORY, Member, code
-from obie.collection.reports import SURE, are_apart, concerned, report_likeness
+from obie.collection.reports import SURE, Report, are_apart, concerned, report_likeness
 from obie.collection.stories import copy_likeness, story_likeness
 
 if TYPE_CHECKING:
@@ -53,33 +54,50 @@ def stories(seeds: list[Member], members: Members) -> Iterator[tuple[Member, int
             in_themes |= story
         own = story - done
         for block in {member.block for member in own} - {None}:
-            seeds += members.where("m.block = ?", block)
+            seeds += members.in_block(block)
         done |= own
         founder = min(member.key for member in story)
         yield from ((member, code(STORY, *(member.key if member in in_themes else founder))) for member in own)
 
 
+class _Joined:
+    """A group while it is being put together. What is asked of it must not cost more as it grows."""
+
+    def __init__(self, member: Member) -> None:
+        self.members, self.documents = [member], {member.document}
+
+    def take(self, other: _Joined) -> None:
+        if len(self.members) < _MOST_CHECKED:
+            self.__dict__.pop("_checked", None)
+        self.members += other.members
+        self.documents |= other.documents
+
+    @cached_property
+    def _checked(self) -> tuple[list[Report], set[str]]:
+        reports = [read_form(member.stored_form) for member in self.members[:_MOST_CHECKED]]
+        return reports, concerned(reports)
+
+    def is_apart_from(self, other: _Joined) -> bool:
+        """A document's own incidents were told apart when it was read."""
+        if not self.documents.isdisjoint(other.documents):
+            return True
+        (ours, here), (theirs, there) = self._checked, other._checked
+        return bool(here and there and here.isdisjoint(there)) or any(starmap(are_apart, product(ours, theirs)))
+
+
 def group_linked(members: Sequence[Member], links: Links) -> list[list[Member]]:
     """The strongest links first. A vague report cannot tie together two that are known to be apart."""
-    groups = {member: [member] for member in members}
+    groups = {member: _Joined(member) for member in members}
     for member in members:
         member.doubt = None
     for (one, other), weight in sorted(links.items(), key=lambda item: (-item[1], item[0][0].key, item[0][1].key)):
-        large, small = sorted((groups[one], groups[other]), key=len, reverse=True)
-        if large is small or (one.kind == INCIDENT and _are_apart(large, small)):
+        if groups[one] is groups[other]:
+            continue
+        large, small = sorted((groups[one], groups[other]), key=lambda group: len(group.members), reverse=True)
+        if one.kind == INCIDENT and large.is_apart_from(small):
             continue
         if one.kind == INCIDENT and weight < SURE:
             (one if groups[one] is small else other).doubt = "The two reports agree in little."
-        large += small
-        groups |= dict.fromkeys(small, large)
-    return list({id(group): group for group in groups.values()}.values())
-
-
-def _are_apart(one: list[Member], other: list[Member]) -> bool:
-    """A document's own incidents were told apart when it was read."""
-    if not {member.document for member in one}.isdisjoint(member.document for member in other):
-        return True
-    ours, theirs = ([read_form(member.stored_form) for member in side[:_MOST_CHECKED]] for side in (one, other))
-    if (here := concerned(ours)) and (there := concerned(theirs)) and here.isdisjoint(there):
-        return True
-    return any(are_apart(a, b) for a in ours for b in theirs)
+        large.take(small)
+        groups |= dict.fromkeys(small.members, large)
+    return [group.members for group in dict.fromkeys(groups.values())]

@@ -7,19 +7,27 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from functools import cached_property
 from heapq import nsmallest
 from itertools import chain
 
 from obie.collection.decisions import Witness, witnessed
-from obie.collection.forms import DESCRIPTION, NAME, Context, Member, Sketch, block_of, code
+from obie.collection.forms import COPY, DESCRIPTION, NAME, Context, Member, Sketch, block_of, code
+from obie.collection.links import strength
 from obie.collection.stories import ordinal
+from obie.store.database import State
 
 TO_GROUP, TO_BLOCK = 1, 2
 """What is `pending` for a member. One whose block is to be found is grouped after that."""
 WINDOW = 8  # Under each handle, a member is compared with so many on either side, in order of date.
+UNRESOLVED = "unresolved"  # a state: every member is pending, so a new one has none to disturb
 _FEW, _MOST_IN_CONTEXT = 6, 25
 _SELECT = """SELECT m.number, m.kind, s.document, m.labels, m.form, m.name, m.type, m.day, m.place, m.expansion,
-    m.block, m.thing, m.doubt FROM members m JOIN sources s ON s.number = m.source WHERE """
+    m.block, m.thing, m.doubt, m.pending FROM members m JOIN sources s ON s.number = m.source WHERE """
+_SIDES = [
+    f"SELECT member FROM handles WHERE key = ? AND position {side} ? ORDER BY position {order} LIMIT {WINDOW}"
+    for side, order in ((">", "ASC"), ("<", "DESC"))
+]
 
 
 class Members:
@@ -29,6 +37,10 @@ class Members:
         self.database = database
         self._loaded: dict[int, Member] = {}
         self._contexts: dict[int, Context] = {}
+
+    @cached_property
+    def _is_unresolved(self) -> bool:
+        return bool(State(self.database).get(UNRESOLVED, False))
 
     def where(self, condition: str, *values: object) -> list[Member]:
         loaded = self._loaded
@@ -40,6 +52,18 @@ class Members:
         if missing := [number for number in numbers if number not in self._loaded]:
             self.where("m.number IN (SELECT value FROM json_each(?))", json.dumps(missing))
         return [self._loaded[number] for number in numbers]
+
+    def in_block(self, block: int | None) -> list[Member]:
+        return self.where("m.block = ?", block)
+
+    def of_thing(self, id_: str | None) -> list[Member]:
+        return self.numbered(n for (n,) in self.database.execute("SELECT number FROM members WHERE thing = ?", (id_,)))
+
+    def may_be_expanded(self, key: int) -> bool:
+        """Whether a one-word name has this handle, and a longer name has it too, or had."""
+        query = """SELECT 1 FROM members WHERE short = ?1 AND expansion NOT NULL
+            UNION ALL SELECT 1 FROM (SELECT 1 FROM handles WHERE key = ?1 LIMIT 1), members WHERE short = ?1"""
+        return bool(self.database.execute(query, (key,)).fetchone())
 
     def witnessed(self, witnesses: Iterable[Witness]) -> list[Member]:
         each = (witnessed(w, self.where("s.document = ? AND instr(m.labels, ?)", *w)) for w in sorted(witnesses))
@@ -62,11 +86,32 @@ class Members:
         return frozenset(token for token, count in Counter(chain(*each)).items() if count > 1 or token[0] == "+")
 
     def near(self, number: int) -> set[int]:
-        places = self.database.execute("SELECT key, position FROM handles WHERE member = ?", (number,))
-        query = "SELECT member FROM handles WHERE key = ? AND position {} ? ORDER BY position {} LIMIT ?"
-        sides = [query.format(*side) for side in ((">", "ASC"), ("<", "DESC"))]
-        rows = (self.database.execute(side, (*place, WINDOW)) for place in places.fetchall() for side in sides)
-        return {other for (other,) in chain.from_iterable(rows)}
+        return {other for sides in self._windows(number) for side in sides for other in side}
+
+    def _windows(self, number: int) -> Iterator[list[list[int]]]:
+        """Under each of its handles, those after it and those before it, the nearest first."""
+        for place in self.database.execute("SELECT key, position FROM handles WHERE member = ?", (number,)).fetchall():
+            yield [[other for (other,) in self.database.execute(side, place)] for side in _SIDES]
+
+    def _disturb_links(self, number: int) -> None:
+        """The ends of its own links, and of those that are made only while it does not stand between them."""
+        pairs = set()
+        for after, before in self._windows(number):
+            pairs |= {(number, other) for other in (*after, *before)}
+            pairs |= {(one, before[WINDOW - 1 - n]) for n, one in enumerate(after) if WINDOW - n <= len(before)}
+        self.numbered(set(chain(*pairs)))
+        for ends in map(self.numbered, pairs):
+            one, other = sorted(ends, key=lambda member: member.key)
+            if not (one.pending and other.pending) and strength(one, other):
+                self.disturb((one.number, other.number))
+
+    def settle(self, grouped: Iterable[Member]) -> None:
+        """Stores what they have been found to be."""
+        changed = [m for m in grouped if m.pending == TO_GROUP or m.grouping != m.stored_grouping]
+        query = "UPDATE members SET (block, thing, doubt, pending) = (?, ?, ?, 0) WHERE number = ?"
+        self.database.executemany(query, ((*m.grouping, m.number) for m in sorted(changed, key=lambda m: m.number)))
+        query = "UPDATE sources SET original = ? WHERE document = ?"
+        self.database.executemany(query, ((m.thing, m.document) for m in changed if m.kind == COPY))
 
     def disturb(self, numbers: Iterable[int], step: int = TO_GROUP) -> None:
         self.database.executemany(
@@ -106,22 +151,22 @@ class Members:
                 (*row, context, digest, source, sketch.position, block, short, former and former.thing, step),
             ).fetchone()
             position = ordinal(day) << 40 | code(document, own) >> 23
-            self.database.executemany(
-                "INSERT INTO handles VALUES (?, ?, ?)", ((key, position, number) for key in sketch.handles)
-            )
-            if step == TO_GROUP:  # It may stand between two that were compared until now.
-                self.disturb(self.near(number))
+            handles = ((key, position, number) for key in sketch.handles if key != short)
+            self.database.executemany("INSERT INTO handles VALUES (?, ?, ?)", handles)
+            if step == TO_GROUP and not self._is_unresolved:
+                self._disturb_links(number)
             yield number
         self.delete(old.values())
 
     def delete(self, members: Iterable[Member]) -> None:
         for member in members:
             if member.kind == NAME:
-                query = """SELECT (SELECT member FROM handles WHERE key = own.key AND member != own.member)
-                    FROM handles own WHERE member = ?"""
+                # One one-word name is enough to have all those with its word expanded again.
+                query = """SELECT (SELECT number FROM members WHERE short = own.key AND number != ?1) FROM (
+                    SELECT key FROM handles WHERE member = ?1 UNION SELECT short FROM members WHERE number = ?1) own"""
                 self.disturb([n for (n,) in self.database.execute(query, (member.number,)) if n], TO_BLOCK)
             else:
-                self.disturb(self.near(member.number))
+                self._disturb_links(member.number)
             self.leave_block(member)
             self.database.execute("UPDATE things SET pending = 1 WHERE id = ?", (member.thing,))
             self.database.execute("DELETE FROM members WHERE number = ?", (member.number,))

@@ -83,10 +83,12 @@ def are_apart(one: Report, other: Report) -> bool:
         return True
     if one["places"] and other["places"] and not any(_overlap(a, b) for a in one["places"] for b in other["places"]):
         return True
-    if any(role in other["names"] and not _shared(one, other, "names", role) for role in one["single"]):
-        return True
+    for role in one["single"]:
+        if role in other["names"] and not _shared(one, other, "names", role):
+            return True
+    undated, dated = (other, one) if one["date"] else (one, other)
     # Nothing is reported before it happens.
-    return any(0 < a["written"] < ordinal(b["date"]) - 1 and not a["date"] for a, b in ((one, other), (other, one)))
+    return bool(not undated["date"] and 0 < undated["written"] < ordinal(dated["date"]) - 1)
 
 
 def report_likeness(one: Report, other: Report) -> float:
@@ -98,8 +100,8 @@ def report_likeness(one: Report, other: Report) -> float:
         score += -1.5 if not _shared(one, other, "names", role) else 1 if role in one["doers"] else 2
     for role in (one["nouns"].keys() & other["nouns"].keys()).difference(one["doers"]):
         score += 0.5 if _shared(one, other, "nouns", role) else -0.5
-    same_places = [a for a in one["places"] for b in other["places"] if a[0] == b[0]]
-    score += max((0.5 if kind in ("country", "continent") else 1 for _, kind, *_ in same_places), default=0)
+    if same_places := [a for a in one["places"] for b in other["places"] if a[0] == b[0]]:
+        score += max(0.5 if kind in ("country", "continent") else 1 for _, kind, *_ in same_places)
     is_dated = bool(ordinal(one["date"])) and one["date"] == other["date"]
     gap = abs(one["written"] - other["written"]) if one["written"] and other["written"] else None
     score += 1.5 * is_dated + (0 if gap is None else 0.5 if gap <= _SOON else 0 if is_dated else -(gap > _LONG_AFTER))

@@ -1,12 +1,11 @@
 """Finds which members are one thing. The result depends on the documents and not on their order.
 
 Only what a change can reach is done again: the blocks of the names that came or went, the longer names that
-their words may stand for, and the incidents that are linked to theirs.
+their words may stand for, and the copies and incidents that join or leave theirs.
 """
 
 from __future__ import annotations
 
-import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -15,10 +14,12 @@ from operator import attrgetter
 from obie.collection.decisions import IDENTITY, Decision, obey
 from obie.collection.expansions import expand
 from obie.collection.forms import COPY, DESCRIPTION, INCIDENT, NAME, STORY, Member, block_of, code
-from obie.collection.links import LIKENESS, group_linked, stories, strength
-from obie.collection.members import TO_BLOCK, TO_GROUP, Members
+from obie.collection.links import LIKENESS, stories
+from obie.collection.members import TO_BLOCK, TO_GROUP, UNRESOLVED, Members
 from obie.collection.namesakes import Group, group_descriptions, group_names
+from obie.collection.reach import Reach
 from obie.collection.things import keep_things
+from obie.ontology.reading import uncollected
 from obie.progress import Progress
 from obie.store.database import State, transaction
 from obie.store.log import Log
@@ -41,7 +42,8 @@ def resolve(database: sqlite3.Connection, progress: Progress) -> None:
         most = max(most, left)
         if most > _BATCH:
             progress("Resolving", most - left, most)
-        with transaction(database):
+        with transaction(database), uncollected():
+            state.put(UNRESOLVED, False)
             _step(Members(database), decisions)
     if most > _BATCH:
         progress("Resolving", most, most)
@@ -92,13 +94,14 @@ def _block_descriptions(members: Members, new: list[Member]) -> None:
 
 
 def _block_names(members: Members, new: list[Member]) -> None:
-    query = "SELECT key FROM handles WHERE member = ?"
+    query = "SELECT key FROM handles WHERE member = ?1 UNION SELECT short FROM members WHERE number = ?1 AND short"
     keys = {key for member in new for (key,) in members.database.execute(query, (member.number,))}
     done = set(new)
     for key in sorted(keys):
-        if short := members.where("m.short = ? LIMIT 1", key):
-            sharing = members.where("m.number IN (SELECT member FROM handles WHERE key = ?)", key)
-            for member, words in expand(short[0].form.words[0], sharing, members.contexts):
+        if members.may_be_expanded(key):
+            sharing = members.where("m.short = ?1 OR m.number IN (SELECT member FROM handles WHERE key = ?1)", key)
+            [word] = next(member.form.words for member in sharing if len(member.form.words) == 1)
+            for member, words in expand(word, sharing, members.contexts):
                 _move(members, member, block_of(words or member.form.words), " ".join(words) if words else None)
                 done.add(member)
     _blocked(members, done)
@@ -114,56 +117,21 @@ def _move(members: Members, member: Member, block: int, expansion: str | None) -
 
 
 def _blocked(members: Members, done: Iterable[Member]) -> None:
-    query = f"UPDATE members SET pending = {TO_GROUP} WHERE number = ? AND pending = {TO_BLOCK}"
-    members.database.executemany(query, ((member.number,) for member in done))
+    query = f"UPDATE members SET pending = {TO_GROUP} WHERE number = ?"
+    members.database.executemany(query, ((member.number,) for member in done if member.pending == TO_BLOCK))
 
 
 def _group(members: Members, seeds: list[Member], things: list[str], decisions: Sequence[Decision]) -> None:
-    seeds += (member for id_ in things for member in members.where("m.thing = ?", id_))
-    reached, links = _reach(members, seeds, decisions)
-    before = {member: (member.thing, member.doubt) for member in reached}
+    reach = Reach(members, decisions)
+    groups = reach.linked_groups([*seeds, *(member for id_ in things for member in members.of_thing(id_))])
+    for group in (group for group in groups if group[0].kind == INCIDENT):
+        block = code(INCIDENT, *min(map(_BY_KEY, group)))
+        for member in group:
+            member.block = block
     blocks: dict[int | None, Group] = defaultdict(list)
-    for member in sorted(reached, key=_BY_KEY):
+    for member in sorted((member for member in reach.reached if member.kind not in LIKENESS), key=_BY_KEY):
         blocks[member.block].append(member)
-    groups = group_linked(blocks.pop(None, []), links)
-    for block in blocks.values():
-        groups += group_names(block, members.contexts) if block[0].kind == NAME else group_descriptions(block)
+    for own in blocks.values():
+        groups += group_names(own, members.contexts) if own[0].kind == NAME else group_descriptions(own)
     keep_things(members.database, obey(groups, decisions, members.contexts), things)
-    for member in (member for member in reached if before[member] != (member.thing, member.doubt)):
-        query = "UPDATE members SET thing = ?, doubt = ? WHERE number = ? RETURNING source"
-        [source] = members.database.execute(query, (member.thing, member.doubt, member.number)).fetchone()
-        if member.kind == COPY:
-            members.database.execute("UPDATE sources SET original = ? WHERE number = ?", (member.thing, source))
-    query = f"UPDATE members SET pending = 0 WHERE +pending = {TO_GROUP} AND number IN (SELECT value FROM json_each(?))"
-    members.database.execute(query, (json.dumps([member.number for member in reached]),))
-
-
-def _reach(
-    members: Members, seeds: list[Member], decisions: Sequence[Decision]
-) -> tuple[set[Member], dict[tuple[Member, Member], float]]:
-    """All that share a block, a link, a merge or a present id with the seeds, and so on from those."""
-    merged: dict[Member, list[Member]] = defaultdict(list)
-    for decision in (decision for decision in decisions if decision.is_same):
-        for member in (own := members.witnessed(decision.witnesses)):
-            merged[member] += own
-    reached: set[Member] = set()
-    seen: set[object] = {None}
-    links = {}
-    while seeds:
-        if (member := seeds.pop()) in reached:
-            continue
-        reached.add(member)
-        seeds += merged.get(member, ())
-        if member.block not in seen:
-            seeds += members.where("m.block = ?", member.block)
-        if member.thing not in seen:
-            seeds += members.numbered(
-                [n for (n,) in members.database.execute("SELECT number FROM members WHERE thing = ?", (member.thing,))]
-            )
-        seen.update((member.block, member.thing))
-        for other in members.numbered(members.near(member.number)) if member.kind in LIKENESS else ():
-            pair = (member, other) if member.key < other.key else (other, member)
-            if other not in reached and (weight := strength(*pair)):
-                links[pair] = weight
-                seeds.append(other)
-    return reached, links
+    members.settle(reach.reached)

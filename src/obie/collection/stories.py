@@ -7,6 +7,7 @@ import re
 import zlib
 from collections import defaultdict
 from datetime import date
+from functools import lru_cache
 from heapq import nlargest, nsmallest
 from typing import Any
 
@@ -63,6 +64,7 @@ def _cosine(one: list[str], other: list[str]) -> float:
     return len(set(one).intersection(other)) / max(math.sqrt(len(one) * len(other)), 1)
 
 
+@lru_cache(maxsize=1 << 14)
 def ordinal(day: str | None) -> int:
     """The number of a day, or 0 for none, a month or a year."""
     try:
