@@ -69,7 +69,7 @@ MIGRATIONS = (
         "CREATE INDEX members_by_source ON members (source)",
         "CREATE INDEX members_by_thing ON members (thing, day, source)",
         "CREATE INDEX members_by_block ON members (block) WHERE block NOT NULL",
-        "CREATE INDEX members_short ON members (short) WHERE short NOT NULL",
+        "CREATE INDEX members_short ON members (short, expansion) WHERE short NOT NULL",
         "CREATE INDEX members_pending ON members (pending, kind) WHERE pending",
         "CREATE INDEX members_doubted ON members (thing, name) WHERE doubt NOT NULL",
         """CREATE TABLE handles (
