@@ -112,6 +112,11 @@ def main():
             own = ", ".join(key for key in ("type", "entity", "role", "since", "place") if getattr(where, key))
             timed(f"A search by {own}", [lambda w=w, f=where: known.search(w, f) for w in (*words, "")])
         timed("A page of facts", [lambda where=where: known.facts(where) for where in (Filter(), *filters)])
+        timed("Drawing an audit's sample", [project.audit.begin])
+        questions = project.audit.ask()
+        timed("An audit's question and answer", [lambda: questions.answer({"answer": "yes"})] * 100)
+        timed("An audit's report", [lambda: project.audit.report(precision=0.95)])
+        project.audit.close(teach=False)
         short = [from_record(record).document for record in records if 1500 < len(record["text"]) < 3000]
         new = [replace(own, id=f"new-{time.time_ns()}", text=f"{own.text} ") for own in chance.sample(short, 11)]
         project.add(new.pop())

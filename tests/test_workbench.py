@@ -229,6 +229,39 @@ def explore_and_export(page):
         assert any("chapel" in row["site"] for row in csv.DictReader(file))
 
 
+def audit(page, folder):
+    """By keys alone, once it has begun."""
+
+    def answer(*keys):
+        count = int(page.locator(".tally").inner_text())
+        expect(page.locator(".lesson > [aria-busy=false] .question")).to_be_visible()
+        for key in keys:
+            page.keyboard.press(key)
+        expect(page.locator(".tally")).to_have_text(str(count + (-1 if keys == ("z",) else 1)))
+
+    visit(page, "Audit")
+    click(page, "Begin an audit")
+    page.get_by_label("Ask about").select_option("event")
+    expect(page.locator(".question h2")).to_contain_text("report")
+    for key in "nzy":
+        answer(key)
+    page.get_by_label("To measure").select_option("passages")
+    expect(page.locator(".question h2")).to_contain_text("events here")
+    shown = page.locator(".listed li").count()
+    page.keyboard.press("1")
+    for key in ("m", "Shift+ArrowRight", "Enter"):
+        page.keyboard.press(key)
+        expect(page.locator("mark.cursor").first).to_be_visible()
+    enter(page.get_by_role("combobox", name="The right term"), "fire")
+    expect(page.locator(".listed li")).to_have_count(shown + 1)
+    answer("y")
+    click(page, "Figures", "link")
+    expect(page.locator(".figures tbody tr").first).to_contain_text("100%")
+    with Project(folder) as project:
+        latest = project.correct.history().items[0]
+    assert latest.text.endswith(f"{max(shown - 1, 0)} right, {min(shown, 1)} wrong, 1 missed")
+
+
 def look_at_every_page(page):
     """On a narrow screen each fits, shows no error, and has a name for every control."""
     page.set_viewport_size({"width": 390, "height": 800})
@@ -260,6 +293,7 @@ def test_from_an_empty_folder_to_an_exported_table(page, folder):
     correct(page, folder)
     make_a_rule(page, folder)
     explore_and_export(page)
+    audit(page, folder)
     look_at_every_page(page)
 
 

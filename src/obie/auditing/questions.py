@@ -51,8 +51,10 @@ class Claim:
 
     @property
     def wording(self) -> str:
-        quotes = " and ".join(f'"{" ".join(self.asked.document.text[slice(*s)].split())}"' for s in self.asked.spans)
-        return f"{quotes} as {' of '.join(filter(None, [self.asked.label, self.asked.event]))}"
+        asked = self.asked
+        first, *other = (f'"{" ".join(asked.document.text[slice(*span)].split())}"' for span in asked.spans)
+        term = " of ".join(filter(None, [asked.label, asked.event]))
+        return f"{first} {term} {other[0]}" if other else f"{first} as {term}"
 
     def to_json(self) -> dict[str, Any]:
         return self.asked.to_json() | {"realis": self.realis}

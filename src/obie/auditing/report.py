@@ -24,6 +24,7 @@ class Row:
 class Layer:
     kind: str
     facts: int  # that she was asked about
+    set_aside: int  # those of them that were asked for a threshold, and are not in the rows
     passages: int
     unsure: int  # among both
     rows: tuple[Row, ...]  # all classes together, and then the commonest first
@@ -52,7 +53,8 @@ def layers_of(everything: Sequence[Findings], goal: float | None = None) -> tupl
     for own in (own for own in everything if own.facts or own.passages):
         kind, unsure = own.lot.kind, sum(f.is_unsure for f in (*own.facts.values(), *own.passages.values()))
         advised = (sought[kind].threshold(), _advice(sought[kind], kind, goal)) if goal else (None, None)
-        layers.append(Layer(kind, len(own.facts), len(own.passages), unsure, _rows(own), *advised))
+        set_aside = len(own.facts) - sum(1 for _ in own.sample(own.lot.facts))
+        layers.append(Layer(kind, len(own.facts), set_aside, len(own.passages), unsure, _rows(own), *advised))
     return tuple(layers)
 
 

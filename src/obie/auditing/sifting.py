@@ -22,7 +22,7 @@ _KINDS = {Mention: "mention", Relation: "relation", Event: "event"}
 
 
 def sifted(found: Annotations, least: Mapping[str, float], ontology: Ontology) -> Annotations:
-    """A kind that `least` lacks goes altogether, and so does what was entailed, since no audit has measured that.
+    """A kind that `least` lacks goes altogether, as do times and entailed facts, which no audit measures.
 
     A mention that falls short stays, without its class, where a fact that is kept has it as an end or a filler.
     """
@@ -59,5 +59,6 @@ def sifted(found: Annotations, least: Mapping[str, float], ontology: Ontology) -
         relations=relations,
         events=events,
         templates=tuple(replace(t, summary=summarise(t, ontology)) for t in templates),
+        times=(),
         contradictions=(),
     )

@@ -19,6 +19,7 @@ from obie.ontology import Ontology
 _KEYS = {"y": "yes", "n": "no", "u": "unsure", "z": "undo"}
 _LEGEND = "y yes   n no   u unsure   z undo   q stop"
 _PASSAGE_LEGEND = "y yes   n some are wrong   m one is missing   u unsure   z undo   q stop"
+_MOST_NAMED = 14
 
 
 def by_keys(round_: AuditRound) -> None:
@@ -44,7 +45,7 @@ def _of_passage(question: PassageQuestion, ontology: Ontology) -> dict[str, Any]
     """She mends the list until she can say yes to it."""
     claims = list(question.claims)
     while True:
-        _show_passage(question, claims)
+        _show_passage(question, claims, ontology)
         key = next_key(_PASSAGE_LEGEND, [*_KEYS, "m"]).lower()
         try:
             if key == "n":
@@ -71,7 +72,7 @@ def _numbers(count: int) -> set[int]:
     return set(map(int, words))
 
 
-def _show_passage(question: PassageQuestion, claims: list[Claim]) -> None:
+def _show_passage(question: PassageQuestion, claims: list[Claim], ontology: Ontology) -> None:
     text, (start, end) = question.document.text, question.span
     marks = [Span(*span, "") for claim in claims for span in claim.asked.spans if span[1] > start]
     out.rule(Text(printable(question.document.id)), style="dim", align="left")
@@ -84,3 +85,15 @@ def _show_passage(question: PassageQuestion, claims: list[Claim]) -> None:
         f"Are these all the {about} here, and right?" if claims else f"Is it right that there are no {about} here?",
         style="bold",
     )
+    names = _terms(question.about, ontology)
+    out.print(
+        printable(f"Look for: {', '.join(names[:_MOST_NAMED])}{', …' if names[_MOST_NAMED:] else '.'}"), style="dim"
+    )
+
+
+def _terms(kind: str, ontology: Ontology) -> list[str]:
+    if kind in ("role", "filler"):
+        return list(dict.fromkeys(role for event in ontology.events for role in ontology.roles(event)))
+    if kind == "mention":
+        return [name for name in ontology.classes if not ontology.is_event(name)]
+    return list(ontology.relations if kind == "relation" else ontology.events)

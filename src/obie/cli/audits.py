@@ -44,7 +44,8 @@ def _show_layer(layer: Layer) -> None:
         table.add_row(printable(row.type or "all"), f"{row.facts:,}", *cells, style=None if row.type else "bold")
     out.print(table)
     unsure = f", {layer.unsure:,} of them unsure" * bool(layer.unsure)
-    out.print(f"From {count(layer.facts, 'fact')} and {count(layer.passages, 'passage')}{unsure}.", style="dim")
+    aside = f" {layer.set_aside:,} of the facts count only for thresholds." * bool(layer.set_aside)
+    out.print(f"From {count(layer.facts, 'fact')} and {count(layer.passages, 'passage')}{unsure}.{aside}", style="dim")
     if layer.advice:
         out.print(layer.advice)
 

@@ -95,7 +95,7 @@ class History:
         if logged.kind == LABELS:
             return f"labels of {logged.document}"
         if logged.kind == AUDIT_ANSWER:
-            return content["correction"] or "judged words that have since changed"
+            return f"in an audit, {content['correction'] or 'judged words that have since changed'}"
         if stated := (content.get("verdicts") or [content.get("ruling")])[-1]:
             return content.get("correction") or f"{self._about(logged)}: {_meaning(stated)}"
         return "unsure of a question"

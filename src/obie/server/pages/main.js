@@ -8,6 +8,7 @@ import { Button, Empty, Icon } from "./parts/controls.js";
 import { Toasts } from "./parts/dialog.js";
 import { Evidence } from "./parts/evidence.js";
 import { StatusBar } from "./parts/progress.js";
+import { Audit } from "./audit/audit.js";
 import { Explore } from "./explore/explore.js";
 import { Ontology } from "./ontology/ontology.js";
 import { Read } from "./read/read.js";
@@ -24,6 +25,7 @@ const PAGES = {
   rules: { title: "Rules", icon: "wand-sparkles", view: Rules, showsFacts: true },
   explore: { title: "Explore", icon: "compass", view: Explore, showsFacts: true },
   review: { title: "Review", icon: "clipboard-check", view: Review, showsFacts: true },
+  audit: { title: "Audit", icon: "target", view: Audit },
 };
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 const theme = () => localStorage.getItem("theme") ?? (systemIsDark.matches ? "dark" : "light");

@@ -16,6 +16,7 @@ const IN_THE_BACKGROUND = {
   correct: "Applying your correction",
   clear: "Clearing the example",
   export: "Writing the export",
+  audit: "Drawing the sample",
 };
 
 export function Progress({ job, title }) {

@@ -7,9 +7,9 @@ import { Icon, Loaded, Section } from "../parts/controls.js";
 
 const FOR_PEOPLE = ["xlsx", "incidents", "csv", "tables", "html"];
 
-const save = (route, format) =>
+export const save = (route, body) =>
   act(async () => {
-    const done = await background(route, { format });
+    const done = await background(route, body);
     await download(done);
     toast(`${done.result.name} was downloaded.`);
   });
@@ -18,7 +18,7 @@ function Format({ name, label, suffix, route = "export" }) {
   const [title, ...rest] = label.split(", ");
   const isBusy = store.status.jobs.some((job) => job.kind === "export");
   return html`
-    <button class="choice" disabled=${isBusy} onClick=${() => save(route, name)}>
+    <button class="choice" disabled=${isBusy} onClick=${() => save(route, { format: name })}>
       <strong>
         <${Icon} name="download" />
         <span class="spring">${title}</span>

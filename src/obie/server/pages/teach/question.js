@@ -1,30 +1,30 @@
 // One question, and every way to answer it.
-import { classes, html, useRef, useState } from "../lib/html.js";
+import { html, useState } from "../lib/html.js";
 import { useKeys } from "../lib/hooks.js";
-import { bounds, isAt, nudged, selectedIn, snapped, stepped } from "../lib/offsets.js";
+import { bounds, isAt, nudged } from "../lib/offsets.js";
 import { capital, label } from "../lib/words.js";
 import { Button, Check } from "../parts/controls.js";
-import { Choosing, Source } from "../parts/facts.js";
+import { Choosing } from "../parts/facts.js";
 import { Marked } from "../parts/marked.js";
 import { Pattern } from "../parts/pattern.js";
 import { roles, terms } from "../parts/picker.js";
 import { handles } from "./handles.js";
 import { Asking } from "./asking.js";
+import { Answers, Excerpt } from "./card.js";
+import { ARROWS, CursorFooter, useCursor } from "./cursor.js";
 
-const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 const SOURCES = { mention: "class", event: "event", incident: "event", relation: "relation" };
 
 export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
   const { kind, pattern, cases } = question;
   const { context, sentence, document } = cases[0];
-  const text = useRef(null);
   const [spans, setSpans] = useState(cases[0].spans);
   const [type, setType] = useState(question.type);
   const [event, setEvent] = useState(question.event);
   const [end, setEnd] = useState(0);
   const [everywhere, setEverywhere] = useState(false);
-  const [cursor, setCursor] = useState(null);
   const [choosing, setChoosing] = useState(null);
+  const cursor = useCursor(context, sentence, () => setChoosing("miss"));
   const hasBounds = !pattern && kind !== "incident" && kind !== "same";
   const hasTerm = hasBounds && kind !== "relation";
   const isFixed =
@@ -33,7 +33,7 @@ export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
     setSpans(cases[0].spans);
     setType(question.type);
     setEvent(question.event);
-    setCursor(null);
+    cursor.clear();
   };
 
   const send = (answer, isEverywhere) => {
@@ -48,22 +48,10 @@ export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
     );
   };
   const yes = (isEverywhere) => send(isFixed ? "fix" : "yes", isEverywhere);
-  const select = () => {
-    const range = selectedIn(text.current, context);
-    if (range?.start < range?.end && snapped(context, range)) {
-      setCursor(snapped(context, range));
-      getSelection().removeAllRanges();
-    }
-  };
-  const beginMiss = () => setCursor(stepped(sentence, null));
 
   useKeys((key, isShifted) => {
+    if (cursor.span) return cursor.actionFor(key, isShifted);
     const step = ARROWS[key];
-    if (cursor) {
-      if (step)
-        return () => setCursor(isShifted ? nudged(context, cursor, "end", step) : stepped(context, cursor, step));
-      return { Enter: () => setChoosing("miss"), Escape: () => setCursor(null) }[key];
-    }
     if (step)
       return (
         hasBounds && (() => setSpans(spans.with(end, nudged(context, spans[end], isShifted ? "start" : "end", step))))
@@ -78,21 +66,20 @@ export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
       v: kind === "role" && (() => setChoosing("event")),
       e: hasTerm && (() => setEverywhere(!everywhere)),
       x: kind === "relation" && (() => setEnd(1 - end)),
-      m: hasBounds && beginMiss,
+      m: hasBounds && cursor.begin,
       Escape: reset,
     }[key];
   });
 
   const marks = [
-    { ...sentence, isPlain: true, style: "sentence" },
     ...(kind === "incident" ? [] : spans).map((span, at) => ({
       ...span,
       type,
       style: spans.length > 1 && at === end && hasBounds ? "asked active" : "asked",
       handles:
         hasBounds &&
-        !cursor &&
-        handles(text, context, span, (moved) => {
+        !cursor.span &&
+        handles(cursor.text, context, span, (moved) => {
           setEnd(at);
           setSpans((last) => last.with(at, moved));
         }),
@@ -100,7 +87,7 @@ export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
     ...missed
       .filter((one) => one.document === document)
       .map((one) => ({ ...one.span, type: one.type, label: label(one.type) })),
-    ...(cursor ? [{ ...cursor, style: "cursor" }] : []),
+    ...cursor.marks,
   ];
   const close = () => setChoosing(null);
   return html`
@@ -129,35 +116,22 @@ export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
               </ul>
             `
           : html`
-              <div
-                ref=${text}
-                class=${classes(context.start > 0 && "begins-late", !/[.!?"”]\s*$/.test(context.text) && "ends-early")}
-                onPointerUp=${hasBounds ? select : null}
-              >
-                <${Marked} class="prose" span=${context} marks=${marks} />
-              </div>
-              <${Source} document=${document} span=${spans[0]} />
+              <${Excerpt}
+                ...${{ document, context, sentence, marks }}
+                text=${cursor.text}
+                at=${spans[0]}
+                onSelect=${hasBounds ? cursor.select : null}
+              />
             `}
       </div>
-      ${cursor
-        ? html`
-            <footer class="missing">
-              <p class="spring">
-                Select what was missed, or move with${" "}
-                <kbd>←</kbd> <kbd>→</kbd> and extend with <kbd>Shift</kbd> <kbd>→</kbd>.
-              </p>
-              <${Button} keys="Esc" onClick=${() => setCursor(null)}>Cancel<//>
-              <${Button} kind="primary" keys="Enter" onClick=${() => setChoosing("miss")}>Say what it is<//>
-            </footer>
-          `
+      ${cursor.span
+        ? html`<${CursorFooter} cursor=${cursor} />`
         : html`
             <footer>
-              <div class="answers">
-                <${Button} kind="yes" icon="check" keys="Y" onClick=${yes}>${isFixed ? "Save fix" : "Yes"}<//>
-                <${Button} kind="no" icon="x" keys="N" onClick=${() => send("no")}>No<//>
-                <${Button} icon="circle-help" keys="U" onClick=${() => send("unsure")}>Unsure<//>
-                <${Button} icon="undo-2" keys="Z" onClick=${onUndo}>Undo<//>
-              </div>
+              <${Answers}
+                yes=${isFixed ? "Save fix" : "Yes"}
+                onAnswer=${(own) => (own === "undo" ? onUndo() : own === "yes" ? yes() : send(own))}
+              />
               <div class="row fixes">
                 ${kind !== "same" &&
                 html`
@@ -167,7 +141,7 @@ export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
                 `}
                 ${kind === "role" &&
                 html`<${Button} small kind="ghost" keys="V" onClick=${() => setChoosing("event")}>Change event<//>`}
-                ${hasBounds && html`<${Button} small kind="ghost" keys="M" onClick=${beginMiss}>Mark a miss<//>`}
+                ${hasBounds && html`<${Button} small kind="ghost" keys="M" onClick=${cursor.begin}>Mark a miss<//>`}
                 ${isFixed && html`<${Button} small kind="ghost" keys="Esc" onClick=${reset}>Reset<//>`}
                 <span class="spring" />
                 ${hasTerm &&
@@ -212,12 +186,12 @@ export function Question({ question, missed, onAnswer, onUndo, onMiss }) {
       ${choosing === "miss" &&
       html`
         <${Choosing}
-          title=${`What is “${cursor.text}”?`}
+          title=${`What is “${cursor.span.text}”?`}
           label="Its class or event"
           source=${terms("class", "event")}
           onPick=${({ value }) => {
-            setCursor(null);
-            onMiss(document, cursor, value);
+            cursor.clear();
+            onMiss(document, cursor.span, value);
           }}
           onClose=${close}
         />

@@ -1,14 +1,15 @@
 // A round of questions, beside what it has taught so far.
-import { job, post } from "../lib/api.js";
-import { html, useEffect, useRef, useState } from "../lib/html.js";
+import { job } from "../lib/api.js";
+import { html, useEffect, useState } from "../lib/html.js";
 import { useJob } from "../lib/hooks.js";
 import { adjust, href } from "../lib/routes.js";
-import { act, correction, store, toast, undo, update } from "../lib/store.js";
+import { act, correction, store, undo, update } from "../lib/store.js";
 import { label, number, title } from "../lib/words.js";
 import { Button, Empty, Heading, Select } from "../parts/controls.js";
 import { NeedsDocuments } from "../parts/needs.js";
 import { Picker, terms } from "../parts/picker.js";
 import { Progress } from "../parts/progress.js";
+import { useAnswering } from "./card.js";
 import { Question } from "./question.js";
 import { Standings } from "./standings.js";
 import { Summary } from "./summary.js";
@@ -65,35 +66,17 @@ function Round({ focus, incidents, onAgain }) {
   const [latest, setTurn] = useState(null);
   const [said, setSaid] = useState([]); // in this round: each answer's wording, and a marked miss's entry
   const [end, setEnd] = useState(null);
-  const [isBusy, setBusy] = useState(false);
-  const isWaiting = useRef(false); // Two keys can come before the page is drawn again.
+  const [send, isBusy] = useAnswering("round/answer", onAgain);
   const turn = latest ?? first.data;
   useEffect(() => {
     if (first.data) document.activeElement.blur();
   }, [first.data]); // Her keys are answers from now on.
 
   async function answer(reply, wording) {
-    if (isWaiting.current) return;
-    isWaiting.current = true;
-    setBusy(true);
-    try {
-      const next = await post("round/answer", { question: turn.question?.id ?? "", ...reply });
-      setTurn(next);
-      if (reply.answer !== "undo") setSaid([...said, { wording }]);
-      else {
-        setSaid(said.slice(0, -1));
-        toast(next.undone ? `Took back ${next.undone}.` : "There is nothing to undo.");
-      }
-    } catch (error) {
-      toast(
-        error.status === 409 ? "The project changed, perhaps in another tab. Here is a fresh question." : error.message,
-        { isError: error.status !== 409 },
-      );
-      if (error.status === 409) onAgain();
-    } finally {
-      isWaiting.current = false;
-      setBusy(false);
-    }
+    const next = await send({ question: turn.question?.id ?? "", ...reply });
+    if (!next) return;
+    setTurn(next);
+    setSaid(reply.answer === "undo" ? said.slice(0, -1) : [...said, { wording }]);
   }
 
   const takeBack = async () =>
