@@ -268,3 +268,15 @@ def test_a_correction_that_cannot_be_made_says_why(make):
     assert 'Entry 1: rejected "burned" as Fire.' in run("correct", "reject", project.folder, fact.id).stderr
     assert "Undid entry 1" in run("correct", "undo", project.folder).stderr
     assert "undone" in run("log", "show", project.folder).stdout
+
+
+def test_a_corrected_name_displaces_no_longer_name(make_project):
+    project = make_project("classes: {Person: null, Organization: null, Vessel: null}")
+    text = "They saw Norvane Field. Voss Tessaly left. Mara Voss boarded the Norvane."
+    project.add(Document("a", "Voss agreed. Norvane sank."), Document("b", text))
+    project.correct.mark("a", "Voss", "Person")
+    project.correct.mark("a", "Norvane", "Vessel")
+    project.update()
+    found = {(m.span.start, m.span.text): m.type for m in project.knowledge().document("b").mentions}
+    assert (text.index("Norvane"), "Norvane") not in found
+    assert found[text.index("Voss"), "Voss Tessaly"] == found[text.index("Mara"), "Mara Voss"] == "Person"

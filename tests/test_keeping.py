@@ -22,6 +22,7 @@ from obie.domain.learned import MENTION
 from obie.intake.watching import watch
 from obie.learning.questions import SpanQuestion
 from obie.store import fast, scrubbing
+from obie.store.audits import AUDIT_ANSWER
 from obie.store.database import impatient
 
 SECRET = "Police seized zyxquorine from Ilse Zwartkop on Monday. Zwartkop flumboozled a krellboat."
@@ -97,6 +98,11 @@ def worked_on(tmp_path_factory):
         explorer.watchlists.remove("people")
         explorer.topics(3), explorer.discovery.suggestions()
         project.sparql("ASK {}")
+        project.audit.begin(seed=0)
+        round_ = project.audit.ask("mention", only="passages")
+        while question := round_.question():
+            round_.answer({"answer": "yes" if question.document.id == "dossier-x" else "unsure"})
+        assert any(entry.document == "dossier-x" for entry in project._log.latest([AUDIT_ANSWER], 0, -1))
         patch.setattr(fast, "LEAST_TEXT", 100)
         project._domains.current(fast=True)
     assert {word for _, word in traces(home / "project")} == set(RARE)

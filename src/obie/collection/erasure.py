@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import sqlite3
 from collections.abc import Collection
@@ -94,7 +95,8 @@ class Eraser:
         left = (kept or self._of_term(old, entry) for kept, old in zip(in_text, entry["verdicts"], strict=True))
         if not (verdicts := list(filter(None, left))):
             return None
-        is_reworded = "correction" in entry and not all(in_text)  # Its wording may quote a lost passage.
+        quoted = re.findall(r'"(.+?)"', entry.get("correction", ""))
+        is_reworded = quoted and not (all(in_text) and all(words in text for words in quoted))
         return entry | {"verdicts": verdicts} | ({"correction": ""} if is_reworded else {})
 
     def _of_term(self, verdict: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any] | None:

@@ -15,7 +15,7 @@ from obie.language.parser import split_words
 from obie.ontology import Class, Ontology, Property
 
 SEED_CONFIDENCE, ONTOLOGY_CONFIDENCE = 0.9, 0.8
-LISTED, MEMBER = "listed term", "member"
+LABELLED, LISTED, MEMBER = "labelled term", "listed term", "member"
 Note = Callable[[Tokens, str], None]
 """Is told why a term that the text spells out does not count."""
 
@@ -125,7 +125,7 @@ def build_lexicon(
         if meaning in ontology.classes or meaning in ontology.relations:
             is_trigger = _is_trigger(Term(seed, meaning, "seed", is_capitalised(seed)), ontology)
             entries.append(Entry(seed, meaning, "seed", is_capitalised(seed) and not is_trigger, is_trigger))
-    entries += (Entry(term, meaning, "labelled term", is_capitalised(term)) for meaning, term in labelled)
+    entries += (Entry(term, meaning, LABELLED, is_capitalised(term)) for meaning, term in labelled)
     return Lexicon(entries, indexes)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from obie.domain.learned import MENTION
-from obie.domain.lexicon import Entry
+from obie.domain.lexicon import LABELLED, Entry
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.spans import Decide
 from obie.extraction.variants import name_words, shortens
@@ -76,7 +76,7 @@ def _phrase(chart: Chart, tokens: Tokens, entry: Entry) -> Tokens | None:
     """Heads are matched from the right: a "car bomb" is a bomb, a "bomb squad" is not."""
     parse, (first, stop), last = chart.parse, tokens, tokens[1] - 1
     if entry.is_name:
-        return tokens
+        return _whole_name(chart, tokens, entry) if entry.source == LABELLED else tokens
     if named := chart.name_at(last):
         name = named.tokens
         ends_name = name_words(parse.words[name[0] : stop]) == name_words(parse.words[name[0] : name[1]])
@@ -104,6 +104,18 @@ def _phrase(chart: Chart, tokens: Tokens, entry: Entry) -> Tokens | None:
     ):
         first -= 2 if parse.words[first - 1] == "-" and first - 2 >= leftmost else 1
     return first, stop
+
+
+def _whole_name(chart: Chart, tokens: Tokens, entry: Entry) -> Tokens | None:
+    """What she said of "Voss" holds for Mara Voss, and says nothing of Voss Partners."""
+    named, words = chart.name_at(tokens[1] - 1), chart.parse.words
+    if not named or named.tokens[0] > tokens[0]:
+        return tokens
+    first, stop = named.tokens
+    if name_words(words[first : tokens[1]]) != name_words(words[first:stop]):
+        chart.note(tokens, f"matches the {entry}, but is only a part of a longer name.")
+        return None
+    return named.tokens if named.kind in chart.ontology.kinds(entry.meaning) else tokens
 
 
 def _from_names(chart: Chart, terms: Sequence[Proposal]) -> Iterator[Proposal]:
