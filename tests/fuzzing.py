@@ -53,7 +53,7 @@ def damaged(random, samples):
     """A sample with a few pieces or lines dropped, replaced, moved or taken from another."""
     cut = _PIECE.findall if random.random() < 0.8 else partial(str.splitlines, keepends=True)
     pieces, others = cut(random.choice(samples)), cut(random.choice(samples))
-    for _ in range(random.choice([1, 1, 2, 3, 6])):
+    for _ in range(random.choice([1, 1, 1, 2, 3, 6, 20])):
         at, start = random.randint(0, len(pieces)), random.randrange(len(others))
         new = random.choice([[], [random.choice(ODD)], [others[start]], others[start : start + random.randint(1, 8)]])
         pieces[at : at + random.choice([0, 1, 1, 1, 2, 5])] = new
