@@ -184,6 +184,19 @@ def test_jobs_show_progress_give_way_are_cancelled_and_outlive_their_process(fol
         lane.close()
 
 
+def test_an_audit_takes_each_answer_once(api):
+    assert "not been audited" in api.post("/api/audit/question", json={}, params=WAIT).json()["faults"][0]["message"]
+    done(api.post("/api/audit", json={}, params=WAIT))
+    scope = {"kinds": ["event"], "only": "facts"}
+    asked = done(api.post("/api/audit/question", json=scope, params=WAIT))["result"]["question"]
+    answer = {**scope, "question": asked["id"], "answer": "yes"}
+    assert api.post("/api/audit/answer", json=answer).status_code == 200
+    assert "has been answered" in causes(api.post("/api/audit/answer", json=answer), 409)
+    assert api.post("/api/audit/close", json={"teach": False}).json() == 0
+    report = api.get("/api/audit", params={"precision": 0.9}).json()
+    assert (report["is_closed"], report["layers"][0]["facts"], report["goal"]) == (True, 1, 0.9)
+
+
 def test_every_route_is_documented(api):
     page = (Path(__file__).parent.parent / "docs" / "api.md").read_text(encoding="utf-8")
     paths = api.get("/api/openapi.json").json()["paths"]
