@@ -153,8 +153,9 @@ def test_offsets_in_another_unit_are_found_by_their_words(read, text, start):
         ({"a.spacy": zlib.compress(bytes(70 << 20), 9)}, "Unpacks to over"),
         ({"a.json": '[{"data": {"text": "A ship."}, "annotations": [], "predictions": [{}]}]'}, "no labelled document"),
         ({"a.jsonl": '{"text": "A ship.", "spans": [{"label": "Ship"}]}'}, "as Prodigy exports it"),
+        ({"a.jsonl": '{"id": 1, "text": " A ship.", "mentions": [{"start": 2, "end": 6}]}'}, 'is " shi". Was the text'),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_fault_is_named(read, contents, fault):
     labels, faults = read(contents)

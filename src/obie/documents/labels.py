@@ -225,6 +225,9 @@ def _misplaced(labels: Labels) -> Iterator[str]:
             yield f"The span {span.start}-{span.end} is empty or not within the text's {len(labels.text)} code points."
         elif span.text is not None and span.text.split() != (found := labels.text[span.start : span.end]).split():
             yield f'The span {span.start}-{span.end} is "{found}", not "{span.text}". Offsets count code points.'
+        elif span.text is None and _has_slipped(span, labels.text):
+            found = labels.text[span.start : span.end]
+            yield f'The span {span.start}-{span.end} is "{found}". Was the text changed since it was labelled?'
     ids = [item.id for item in (*(labels.mentions or ()), *(labels.entities or ())) if item.id]
     if len(set(ids)) < len(ids):
         yield "Two mentions or entities have the same id. Give each its own."
@@ -234,6 +237,17 @@ def _misplaced(labels: Labels) -> Iterator[str]:
         *(argument.filler for event in labels.events or () for argument in event.arguments),
     ]
     yield from (f'No mention or entity has the id "{id_}".' for id_ in sorted(set(used) - set(ids)))
+
+
+def _has_slipped(span: SpanLabel, text: str) -> bool:
+    """It takes in a space at one end, and stops inside a word at the other."""
+
+    def cuts_a_word(at: int) -> bool:
+        return 0 < at < len(text) and text[at - 1 : at + 1].isalnum()
+
+    return (text[span.start].isspace() and cuts_a_word(span.end)) or (
+        text[span.end - 1].isspace() and cuts_a_word(span.start)
+    )
 
 
 def _described(location: tuple[int | str, ...], message: str) -> str:
