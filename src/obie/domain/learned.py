@@ -21,7 +21,7 @@ from obie.domain.skim import Skim
 from obie.domain.verdicts import Ruling, Verdict
 from obie.ontology import Ontology
 
-LEARNING_VERSION = 3
+LEARNING_VERSION = 4
 """What another version learned is learned again. Raise it with any change to features, networks or their saving."""
 
 MENTION, TRIGGER, PARTICIPANT, TIME = "mention", "trigger", "participant", "time"

@@ -92,6 +92,8 @@ class Lexicon:
     def _from_entries(self, parse: Parse) -> Iterator[Match]:
         """Each is found from its last word leftwards."""
         for last, (lower, lemma) in enumerate(zip(parse.lowers, parse.lemmas, strict=True)):
+            if lower not in self._lengths and lemma not in self._lengths:
+                continue
             for form in sorted({lower, lemma} & self._lengths.keys()):
                 for length in sorted(self._lengths[form]):
                     first = last - length

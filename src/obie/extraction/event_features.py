@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -69,15 +70,17 @@ class _ParticipantFeatures(Features):
         return np.array([token for number in self.triggers or () for token in range(*sentences[number])], np.intp)
 
     def tokens(self) -> Inputs:
-        scope = self.scope()
-        return super().tokens().take(scope).beside(self._placed(scope.tolist()))
+        return super().tokens().take(self.scope()).beside(self._placed)
 
     def spans(self, spans: Sequence[Tokens]) -> Inputs:
-        return super().spans(spans).beside(self._placed(map(self.analysis.parse.head_of, spans)))
+        heads = list(map(self.analysis.parse.head_of, spans))
+        return super().spans(spans).beside(self._placed.take(np.searchsorted(self.scope(), heads)))
 
-    def _placed(self, tokens: Iterable[int]) -> Inputs:
+    @cached_property
+    def _placed(self) -> Inputs:
+        """For each token of the scope."""
         parse, views, features = self.analysis.parse, [], []
-        for token in tokens:
+        for token in self.scope().tolist():
             own = (self.triggers or {})[parse.sentence_of(token)]
             gap, (first, stop), type_ = min((max(run[0] - token, token + 1 - run[1], 0), run, t) for run, t in own)
             route = path_between(parse, parse.head_of((first, stop)), token)

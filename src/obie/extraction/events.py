@@ -78,6 +78,8 @@ def _roles_by_range(chart: Chart, trigger: Proposal, taught: frozenset[str]) -> 
         chart.arguments.get(trigger.tokens, {}),
     )
     roles = [name for name, role in chart.ontology.roles(trigger.type).items() if role.datatype != "text"]
+    if taught.issuperset(roles):
+        return
     fitting: dict[str, dict[Fit, str]] = defaultdict(dict)
     for link in clause.links if clause else ():
         fits = {}

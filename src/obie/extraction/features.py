@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from obie.domain.network import Inputs, Rows, Scaler, plain_code
 from obie.extraction.token_features import shape_of, token_features
 from obie.language.analysis import Analysis
 from obie.language.parse import Parse, Tokens
-from obie.language.realis import stance_of
+from obie.language.realis import Stance, stance_of
 
 Pair = tuple[Tokens, Tokens]
 _NOTHING = (0, 1)
@@ -159,7 +160,7 @@ class Features:
             f"shape={shape_of(parse.words[first])} {shape_of(parse.words[stop - 1])}",
             f"name={parse.name_labels[head]} {parse.name_labels[before] == parse.name_labels[first]}",
             f"dep={parse.deps[head]}",
-            f"stance={stance_of(parse, head)}",
+            _stance_feature(stance_of(parse, head)),
             f"before={parse.lemmas[before]}",
             f"after={parse.lemmas[after]}",
             f"edge={parse.tags[before]} {parse.deps[before]} {parse.tags[first]}",
@@ -188,6 +189,11 @@ class Features:
             f"before={parse.lowers[other[0] - 1]} {other_type}",
             *(f"between={lemma}" for lemma in parse.lemmas[left[1] : right[0]] if gap <= 8),
         ]
+
+
+@cache
+def _stance_feature(stance: Stance) -> str:
+    return f"stance={stance}"
 
 
 def places_of(analysis: Analysis, head: int) -> list[str]:

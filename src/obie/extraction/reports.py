@@ -39,8 +39,8 @@ def circumstances(chart: Chart, trigger: Tokens) -> Circumstances:
     )
     nouns = [head, *dependents(parse, head, "nsubj", "nsubjpass")]
     marks = (parse.lowers[token] for noun in nouns for token in dependents(parse, noun, "det", "amod"))
-    is_thing = all(chart.kind_at(noun) != "person" and chart.general.sorts.get(noun, [0])[0] < 0.5 for noun in nouns)
-    return days, is_thing and any(mark in ("another", "second", "third", "separate") for mark in marks)
+    are_things = (chart.kind_at(noun) != "person" and chart.general.sorts.get(noun, [0])[0] < 0.5 for noun in nouns)
+    return days, any(mark in ("another", "second", "third", "separate") for mark in marks) and all(are_things)
 
 
 def event_reports(events: Iterable[Event], known: dict[Span, Circumstances], found: Annotations) -> Iterator[Report]:

@@ -27,15 +27,20 @@ _NATIONALITY_ENDINGS = ("an", "ese")
 
 @cache
 def _table(name: str, part_of_speech: str) -> Any:
-    return _lookups().get_table(name).get(part_of_speech, {})
+    return lookups().get_table(name).get(part_of_speech, {})
 
 
 @cache
-def _lookups() -> Any:
+def lookups() -> Any:
+    """The lemmatiser's tables, as it takes them."""
     from spacy.lookups import Lookups
 
     with loading(folder := parser_folder()):
-        return Lookups().from_bytes((folder / "lemmatizer" / "lookups" / "lookups.bin").read_bytes())
+        tables = Lookups().from_bytes((folder / "lemmatizer" / "lookups" / "lookups.bin").read_bytes())
+    index = tables.get_table("lemma_index")
+    for part_of_speech in index:
+        index[part_of_speech] = frozenset(index[part_of_speech])  # It comes as a list, and is searched for each word.
+    return tables
 
 
 @cache

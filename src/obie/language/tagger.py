@@ -14,6 +14,7 @@ from spacy.tokens import Doc, MorphAnalysis
 from thinc.api import Model, NumpyOps
 
 from obie.language.convolution import Convolution, Namer
+from obie.language.dictionary import lookups
 from obie.language.models import loading, parser_folder
 from obie.language.parse import Parse
 from obie.language.threads import one_thread
@@ -41,9 +42,7 @@ class Tagger:
         [softmax] = (part for part in pipes["tagger"].model.walk() if part.name == "softmax")
         self._tags, self._tagging = pipes["tagger"].labels, (softmax.get_param("W").T, softmax.get_param("b"))
         self._rules = WordRules(pipes["attribute_ruler"].patterns, self._lemma)
-        known = pipes["lemmatizer"].lookups.get_table("lemma_index")
-        for pos in known:
-            known[pos] = frozenset(known[pos])  # It comes as a list, which is searched for each new word.
+        pipes["lemmatizer"].lookups = lookups()
         self._lemmatise = pipes["lemmatizer"].lemmatize
         self._morph = cache(partial(MorphAnalysis, nlp.vocab))
 

@@ -20,7 +20,7 @@ from obie.learning.committees import fit_folds
 from obie.learning.descent import Recipe
 from obie.learning.projection import imitating_scaler
 
-_RECIPE = Recipe(units=16, embedding=16, epochs=3, embedding_rate=0.03, dropout=0.3, easy_share=1)
+_RECIPE = Recipe(units=16, embedding=16, epochs=6, embedding_rate=0.03, dropout=0.5, easy_share=1)
 _RECALL = 0.86  # the share of facts whose sentences are to be read
 _FEWEST_SENTENCES = 200  # with facts. Fewer teach too little of how facts are worded.
 _IMITATED_TOKENS = 20_000
