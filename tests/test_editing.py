@@ -169,8 +169,8 @@ def test_a_renamed_events_noun_does_not_become_a_verb(make_project):
     [
         (lambda edit: edit.delete("Explosive"), 'rules.yaml:2: The ontology has no class "Explosive"'),
         (lambda edit: edit.move("Explosive", "Symptom"), "rules.yaml:2: <weapon> can never be filled"),
-        (lambda edit: edit.delete("Gun"), 'Gun.csv: It lists terms of "Gun"'),
-        (lambda edit: edit.add("Order"), "more.csv: A name here means Request, and would come to mean Order"),
+        (lambda edit: edit.delete("Gun"), 'Gun.csv:2: It lists terms of "Gun"'),
+        (lambda edit: edit.add("Order"), "more.csv:2: A name here means Request, and would come to mean Order"),
         (lambda edit: edit.move("Weapon", "Bomb"), "is its own ancestor"),
         (lambda edit: edit.rename("Gun", "bomb"), "has Bomb already"),
         (lambda edit: edit.merge("Gun", "Murder"), "Only one of Gun and Murder is an event"),

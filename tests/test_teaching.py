@@ -141,7 +141,7 @@ def test_a_pattern_belongs_to_the_level_that_its_evidence_supports(taught):
 
 def test_the_same_log_gives_the_same_result(taught):
     text = "Police confiscated morphine and a pistol from Hugo Lindqvist."
-    taught._domains.forget(labels_too=False)
+    taught._domains.forget(())
     with Project(taught.folder) as reopened:
         again = reopened.extract_text(text)
     assert again == taught.extract_text(text)

@@ -8,7 +8,8 @@ from typing import Unpack
 
 from obie.faults import Fault
 from obie.progress import Progress, silent
-from obie.project import PathLike, Project, _raise
+from obie.project import PathLike, Project
+from obie.project.opening import raise_fault
 from obie.runs.extractor import Options
 from obie.textfiles.drafts import Draft, scratch_folder
 
@@ -27,7 +28,7 @@ def load(
     source: PathLike | None = None,
     *,
     progress: Progress = silent,
-    on_fault: Callable[[Fault], None] = _raise,
+    on_fault: Callable[[Fault], None] = raise_fault,
     **options: Unpack[Options],
 ) -> Project:
     """Opens a project's folder; or makes a temporary project of a pack, an ontology's file or the core ontology."""

@@ -41,7 +41,7 @@ class Eraser:
             for number in self._log.about(id_):
                 self._log.erase(number)
         note_erasure(self._database, is_asked=True)
-        self._domains.forget_tuning(ids)
+        self._domains.trained.forget_tuning(ids)
         self.follow(ids, labels_too=had_labels)
         return had_labels
 
@@ -60,7 +60,7 @@ class Eraser:
             sides = [[witness for witness in side if witness[0] not in gone] for side in entry["sides"]]
             if sides != entry["sides"]:
                 self._log.redact(number, entry | {"sides": sides})
-        self._domains.forget(labels_too=labels_too, removed=ids)
+        self._domains.forget(None if labels_too else ids)
         self._domains.analyses.sweep()
         shutil.rmtree(self._folder.graph, ignore_errors=True)
         self._folder.tidy()

@@ -17,10 +17,10 @@ from obie.collection.values import FACT_KINDS, Fact, Filter, Page, Part
 from obie.faults import ObieError, did_you_mean
 from obie.ontology import Ontology
 from obie.ontology.spelling import resolve, spellings
+from obie.store.database import LISTED
 
 MOST_COUNTED = 10_000
 _REALIS = ("actual", "negated", "hypothetical", "attempted", "generic")
-_LISTED = "(SELECT value FROM json_each(?))"
 _DATE = re.compile(r"(\d{4})(?:[-/.](0?[1-9]|1[0-2])(?:[-/.](0?[1-9]|[12]\d|3[01]))?)?")
 
 
@@ -51,13 +51,13 @@ class Facts:
         numbers = list(numbers)
         rows = self.database.execute(
             f"""SELECT s.number, id, content, document, d.day, coalesce(original, document) FROM statements s
-            JOIN sources d ON d.number = source WHERE s.number IN {_LISTED}""",
+            JOIN sources d ON d.number = source WHERE s.number IN {LISTED}""",
             (json.dumps(numbers),),
         )
         stated = {row[0]: (Statement(*json.loads(row[2])), row) for row in rows}
         members = {n for s, _ in stated.values() for n in (s.member, *(part[1] for part in s.parts)) if n}
         query = f"""SELECT m.number, thing, iif(t.kind = 'name', t.name, NULL) FROM members m
-            JOIN things t ON id = thing WHERE m.number IN {_LISTED}"""
+            JOIN things t ON id = thing WHERE m.number IN {LISTED}"""
         things = {n: (id_, name) for n, id_, name in self.database.execute(query, (json.dumps(list(members)),))}
         text_of = cache(self.text_of)
         return [_fact(*stated[number], things, text_of) for number in numbers if number in stated]
@@ -91,7 +91,7 @@ class Facts:
         ends += [(self.headings.within(where.place), None)] if where.place else []
         kinds = [one_of(where.kind, FACT_KINDS, "kind of fact")] if where.kind else kinds
         for number, (things, own_role) in enumerate(ends):
-            among = "m.thing = ?" if len(things) == 1 else f"m.thing IN {_LISTED}"
+            among = "m.thing = ?" if len(things) == 1 else f"m.thing IN {LISTED}"
             among += " AND p.role = ?" * bool(own_role)
             values = [things[0] if len(things) == 1 else json.dumps(things), *filter(None, [own_role])]
             if number or where.document:
@@ -112,7 +112,7 @@ class Facts:
             selection.add(f"{table}.kind IN ({', '.join('?' * len(kinds))})", *kinds)
         if where.type:
             types = self.types_below(where.type)
-            selection.add(*(("s.type = ?", *types) if len(types) == 1 else (f"s.type IN {_LISTED}", json.dumps(types))))
+            selection.add(*(("s.type = ?", *types) if len(types) == 1 else (f"s.type IN {LISTED}", json.dumps(types))))
         if where.since:
             selection.add("s.day >= ?", day_named(where.since))
         if where.until:

@@ -11,6 +11,7 @@ from obie.extraction.variants import name_words
 from obie.faults import ObieError
 from obie.language.gazetteer import gazetteer_version, readings
 from obie.ontology import Ontology
+from obie.store.database import LISTED
 
 _COLUMNS = "id, name, type, documents, place"
 _WITH_WORD = "id IN (SELECT thing FROM thing_words WHERE word BETWEEN ? AND ?)"
@@ -45,7 +46,7 @@ class Headings:
         condition = " AND ".join([f"{'+' * bool(words)}kind = 'name'", *[_WITH_WORD] * len(words)])
         values: list[object] = [bound for word in words for bound in (word, f"{word}\U0010ffff")]
         if type_:
-            condition += " AND type IN (SELECT value FROM json_each(?))"
+            condition += f" AND type IN {LISTED}"
             values.append(json.dumps(list(self._ontology.descendants(self._ontology.class_named(type_)))))
         [total] = self._database.execute(f"SELECT count(*) FROM things WHERE {condition}", values).fetchone()
         query = f"SELECT {_COLUMNS} FROM things WHERE {condition} ORDER BY documents DESC, name, id LIMIT ? OFFSET ?"

@@ -13,7 +13,7 @@ from obie.collection.values import Disagreement, Entry, Page
 from obie.domain.learned import FILLER, RECORD, RELATION
 from obie.store.answers import ANSWER
 from obie.store.audits import AUDIT_ANSWER
-from obie.store.log import LABELS, SEED, UNDO, WITHDRAWN_SEED, Log, Logged
+from obie.store.log import LABELS, SEED, WITHDRAWN_SEED, Log, Logged
 from obie.store.renames import EDIT
 
 _SHOWN = (ANSWER, IDENTITY, SEED, WITHDRAWN_SEED, LABELS, EDIT, AUDIT_ANSWER)
@@ -25,16 +25,16 @@ class History:
 
     def page(self, offset: int, limit: int) -> Page[Entry]:
         """The latest first."""
-        logged, undone = self._log.latest(_SHOWN, offset, limit), self._undone()
+        logged, undone = self._log.latest(_SHOWN, offset, limit), self._log.undone()
         return Page(tuple(self._entry(own, undone) for own in logged), self._log.count(_SHOWN))
 
     def entry(self, number: int) -> Entry | None:
         logged = self._log.numbered(number)
-        return self._entry(logged, self._undone()) if logged and logged.kind in _SHOWN else None
+        return self._entry(logged, self._log.undone()) if logged and logged.kind in _SHOWN else None
 
     def disagreements(self) -> list[Disagreement]:
         """Each person's last word on a question counts. A model's answers are no opinion."""
-        undone = self._undone()
+        undone = self._log.undone()
         opinions: dict[Hashable, dict[object, tuple[Hashable, Logged]]] = defaultdict(dict)
         for logged in reversed(self._log.latest((ANSWER, IDENTITY), 0, -1)):
             if logged.number not in undone and "model" not in logged.content:
@@ -68,9 +68,6 @@ class History:
                 and any(a & first and b & second for a in question for b in question if a != b)
             )
             yield next(earlier, frozenset(sides)), content["same"]
-
-    def _undone(self) -> set[int]:
-        return {entry["number"] for entry in self._log.entries(UNDO).values()}
 
     def _entry(self, logged: Logged, undone: set[int]) -> Entry:
         content, is_undone = logged.content, logged.number in undone

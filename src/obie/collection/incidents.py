@@ -20,7 +20,7 @@ _MOST_TOLD = 3
 
 def incident_of(id_: str, facts: Facts) -> Incident:
     thing = facts.headings.with_id(id_.strip())
-    if not thing or thing.id[0] != "i" or not (reports := _reports(thing, facts)):
+    if not thing or not thing.is_incident or not (reports := _reports(thing, facts)):
         raise ObieError(f'There is no incident "{id_}".')
     return _incident(thing, reports, facts)
 

@@ -24,6 +24,11 @@ EVERYTHING = Filter()
 _LARGEST = 1 << 40
 
 
+def check_paging(offset: int, limit: int) -> None:
+    if not (0 <= offset < _LARGEST and 0 <= limit < _LARGEST):
+        raise ObieError(f"An offset or a limit is a number from 0 to {_LARGEST - 1:,}.")
+
+
 class Knowledge:
     """`Project.knowledge()` gives one. Each call sees the project as it is at one moment."""
 
@@ -42,8 +47,8 @@ class Knowledge:
 
     def look_up(self, thing: str) -> Profile | Incident:
         with snapshot(self._database):
-            id_ = self._facts.headings.one(thing).id
-            return self.incident(id_) if id_.startswith("i") else self.profile(id_)
+            meant = self._facts.headings.one(thing)
+            return self.incident(meant.id) if meant.is_incident else self.profile(meant.id)
 
     def neighbours(self, entity: str) -> list[Neighbour]:
         with snapshot(self._database):
@@ -80,9 +85,7 @@ class Knowledge:
         with snapshot(self._database):
             if found := documents.found(id_):
                 return self.identified(found)
-            if not (document := documents.get(id_)):
-                raise ObieError(f'The project has no document "{id_}".')
-            return Annotations(document)
+            return Annotations(documents.named(id_))
 
     def identified(self, found: Annotations) -> Annotations:
         """A stored document's annotations, with the `identity` of its entities and incidents."""
@@ -106,18 +109,14 @@ class Knowledge:
             ORDER BY kind = 'mention', kind != 'incident', type, document, start LIMIT ? OFFSET ?"""
         with self._paging(offset, limit):
             items = tuple(
-                Difference(
-                    "changed" if before and after else "added" if after else "removed",
-                    *(kind, type_, before, after, document),
-                    Span(start, end, self._facts.text_of(document)[start:end]),
-                )
+                Difference.of(kind, type_, before, after, document, Span(start, end, text[start:end]))
                 for kind, type_, before, after, document, start, end in self._database.execute(query, (limit, offset))
+                for text in [self._facts.text_of(document)]
             )
             return Page(items, self._database.execute("SELECT count(*) FROM changes").fetchone()[0])
 
     @contextmanager
     def _paging(self, offset: int, limit: int) -> Iterator[None]:
-        if not (0 <= offset < _LARGEST and 0 <= limit < _LARGEST):
-            raise ObieError(f"An offset or a limit is a number from 0 to {_LARGEST - 1:,}.")
+        check_paging(offset, limit)
         with snapshot(self._database):
             yield

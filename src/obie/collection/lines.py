@@ -21,6 +21,12 @@ def meaning(part: Part) -> Hashable:
     return part.value or part.profile or name_words([part.name])
 
 
+def told_once(facts: Sequence[Fact]) -> list[Fact]:
+    """An incident stands for the events that its record takes in."""
+    recorded = {fact.incident for fact in facts if fact.kind == "incident"} - {None}
+    return [fact for fact in facts if fact.kind != "event" or fact.incident not in recorded]
+
+
 def gathered(said: Iterable[Said]) -> list[Line]:
     """The line with most sources comes first."""
     alike: dict[Hashable, list[Line]] = defaultdict(list)

@@ -15,7 +15,7 @@ from obie.collection.decisions import Witness, witnessed
 from obie.collection.forms import COPY, DESCRIPTION, NAME, Context, Member, Sketch, block_of, code
 from obie.collection.links import strength
 from obie.collection.stories import ordinal
-from obie.store.database import State
+from obie.store.database import LISTED, State
 
 TO_GROUP, TO_BLOCK = 1, 2
 """What is `pending` for a member. One whose block is to be found is grouped after that."""
@@ -50,7 +50,7 @@ class Members:
     def numbered(self, numbers: Iterable[int]) -> list[Member]:
         numbers = list(numbers)
         if missing := [number for number in numbers if number not in self._loaded]:
-            self.where("m.number IN (SELECT value FROM json_each(?))", json.dumps(missing))
+            self.where(f"m.number IN {LISTED}", json.dumps(missing))
         return [self._loaded[number] for number in numbers]
 
     def in_block(self, block: int | None) -> list[Member]:

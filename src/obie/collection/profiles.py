@@ -6,23 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from obie.collection.facts import Facts
-from obie.collection.lines import Said, gathered, line_of, meaning, with_conflicts
+from obie.collection.lines import Said, gathered, line_of, meaning, told_once, with_conflicts
 from obie.collection.values import Fact, Filter, Line, Neighbour, Profile, Thing
-from obie.faults import ObieError
 
 _MOST = {"attribute": 500, "relation": 500, "incident": 150, "event": 300, "mention": 200}
 """So many of the latest facts of each kind make a profile, which bounds the time that one takes."""
 
 
 def profile_of(thing: Thing, facts: Facts) -> Profile:
-    if thing.id[0] != "p":
-        raise ObieError(f"{thing.id} is an incident, not a profile.")
+    thing.check_is_profile()
     own = _latest(thing, facts, _MOST)
     descriptor = facts.ontology.general_relations.get("descriptor")
     attributes = gathered(_ends(thing, (f for f in own["attribute"] if f.type != descriptor), facts))
-    # An event that an incident's record takes in is told once, as that incident.
-    recorded = {fact.incident for fact in own["incident"]} - {None}
-    events = gathered(_happenings(thing, [*own["incident"], *(f for f in own["event"] if f.incident not in recorded)]))
+    events = gathered(_happenings(thing, told_once([*own["incident"], *own["event"]])))
     mentions = ((Line(fact.type, "mention", fact.text, (fact,), fact.realis), fact.text) for fact in own["mention"])
     [link] = facts.database.execute("SELECT link FROM things WHERE id = ?", (thing.id,)).fetchone()
     return Profile(
@@ -47,8 +43,7 @@ def neighbours_of(thing: Thing, facts: Facts) -> list[Neighbour]:
     """Those with most facts in common first. What the text denies makes no neighbours."""
     shared = defaultdict(list)
     own = _latest(thing, facts, {kind: _MOST[kind] for kind in ("relation", "incident", "event")})
-    recorded = {fact.incident for fact in own["incident"]} - {None}
-    for fact in (*own["relation"], *own["incident"], *(f for f in own["event"] if f.incident not in recorded)):
+    for fact in told_once([*own["relation"], *own["incident"], *own["event"]]):
         for part in fact.parts if fact.realis in ("actual", "attempted") else ():
             if part.profile and part.profile != thing.id:
                 shared[part.profile, fact.action or fact.type, part.role].append(fact)

@@ -11,9 +11,11 @@ from obie.annotations import Span
 from obie.collection.facts import Facts, Selection
 from obie.collection.values import Fact, Filter, Hit, Page
 from obie.faults import ObieError
+from obie.store.database import LISTED
 
 MOST_WORDS = 64
 _TERM = re.compile(r'(-?)(?:["“”]([^"“”]*)["“”]?|([^\s"“”]+))')
+OPENING = 300  # characters, which are enough for a title
 _PASSAGE, _TITLE, _FACTS = 240, 100, 5
 _MANY = 30_000
 _END = re.compile(r"(?<=[.!?])[\"”’)]?\s+|\n\s*\n\s*")
@@ -63,7 +65,7 @@ def _narrow(hits: Selection, where: Filter, facts: Facts) -> None:
         hits.add("instr(d.roles, ?)", facts.quoted_role(where.role))
     for own in (rest, Filter(place=where.place) if rest != where else Filter()):
         if own == Filter(entity=own.entity, place=own.place) and bool(own.entity) != bool(own.place):
-            among = "SELECT source FROM members WHERE thing IN (SELECT value FROM json_each(?))"
+            among = f"SELECT source FROM members WHERE thing IN {LISTED}"
             hits.add(f"+d.number IN ({among})", facts.things_of(own))
         elif own != Filter(role=own.role):
             selection = facts.select(own)
@@ -83,9 +85,14 @@ def hit_in(number: int, document: str, day: str, query: str | None, where: Filte
         passing = facts.first(facts.select(own), _FACTS) or facts.first(facts.select(replace(own, place=None)), _FACTS)
     marks = _marks(number, text, query, facts) if query else [fact.span for fact in passing]
     passage = _passage(text, marks)
-    title = next(re.finditer(r"\S[^\r\n]{0,200}|$", text))[0]
-    title = title if len(title) <= _TITLE else f"{title[:_TITLE].rsplit(' ', 1)[0]}…"
-    return Hit(document, day or None, title, passage, tuple(filter(passage.contains, marks)), tuple(passing))
+    marked = tuple(filter(passage.contains, marks))
+    return Hit(document, day or None, title_of(text), passage, marked, tuple(passing))
+
+
+def title_of(text: str) -> str:
+    """Its first line, or the start of that."""
+    line = " ".join(next(re.finditer(rf"\S[^\r\n]{{0,{OPENING}}}|$", text))[0].split())
+    return line if len(line) <= _TITLE else f"{line[:_TITLE].rsplit(' ', 1)[0]}…"
 
 
 def _marks(number: int, text: str, query: str, facts: Facts) -> list[Span]:

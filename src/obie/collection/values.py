@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from obie.annotations import Place, Span, Value
+from obie.faults import ObieError
 
 T = TypeVar("T")
 FACT_KINDS = ("incident", "event", "relation", "attribute", "mention")
@@ -50,6 +51,14 @@ class Thing:
     type: str | None
     documents: int
     place: Place | None = None
+
+    @property
+    def is_incident(self) -> bool:
+        return self.id.startswith("i")
+
+    def check_is_profile(self) -> None:
+        if self.is_incident:
+            raise ObieError(f"{self.id} is an incident, not a profile.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,3 +211,8 @@ class Difference:
     after: str | None
     document: str
     sentence: Span
+
+    @classmethod
+    def of(cls, kind: str, type: str, before: str | None, after: str | None, document: str, sentence: Span) -> Self:
+        change = "changed" if before and after else "added" if after else "removed"
+        return cls(change, kind, type, before, after, document, sentence)

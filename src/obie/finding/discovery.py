@@ -20,6 +20,7 @@ from obie.store import rulebook
 from obie.store.analyses import Analyses
 from obie.store.database import transaction
 from obie.store.log import Log
+from obie.store.seeds import seed_fault
 
 _VERSION = 1
 _SETTLED, _KEPT = "settled suggestion", "gaps"
@@ -77,8 +78,8 @@ class Discovery:
             name or own.name,
             parent or own.parent,
         )
-        if listed := next((term for term in terms if "|" in term or (", " in term and term.islower())), None):
-            raise ObieError(f'The seed "{listed}" looks like several. Give each by itself.')
+        if faults := list(filter(None, map(seed_fault, terms))):
+            raise ObieError(*faults)
         if own.kind == "role":
             name = self._add_role(own, name, parent or "", terms)
         else:

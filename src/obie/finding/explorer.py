@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 
 from obie.collection.facts import Facts
-from obie.collection.knowledge import EVERYTHING
+from obie.collection.knowledge import EVERYTHING, check_paging
 from obie.collection.values import Filter, Hit, Page
 from obie.faults import ObieError
 from obie.finding.discovery import Discovery, Tools
@@ -51,8 +51,7 @@ class Explorer:
 
     def topic(self, id_: str, *, count: int | None = None, offset: int = 0, limit: int = 20) -> Page[Hit]:
         """Its documents, the most typical first. `count` is the one that `topics` was given."""
-        if offset < 0 or limit < 0:
-            raise ObieError("An offset or a limit cannot be negative.")
+        check_paging(offset, limit)
         return topic_documents(id_, count, self._facts, offset, limit)
 
     def paths(self, first: str, second: str, *, longest: int = 4, limit: int = 5) -> Paths:

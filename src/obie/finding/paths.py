@@ -7,7 +7,7 @@ from collections import defaultdict
 from heapq import nsmallest
 from itertools import pairwise
 
-from obie.collection.facts import Facts
+from obie.collection.facts import Facts, stated_field
 from obie.collection.values import Thing
 from obie.faults import ObieError
 from obie.finding.values import Paths, Step
@@ -18,14 +18,14 @@ LONGEST = 6
 _MOST_FACTS = 1500  # of one profile, the latest
 _MOST_READ = 30_000  # of all profiles together
 _EVIDENCE = 3
-_TIES = """SELECT s.number, s.confidence, other.thing, t.documents, iif(t.kind = 'name', t.name, NULL), t.type
+_TIES = f"""SELECT s.number, s.confidence, other.thing, t.documents, iif(t.kind = 'name', t.name, NULL), t.type
     FROM (
         SELECT p.statement FROM members m CROSS JOIN parts p ON p.member = m.number
         WHERE m.thing = ?1 AND p.kind IN ('relation', 'incident', 'event') AND p.role != 'source'
         ORDER BY m.day DESC LIMIT ?2) own
     CROSS JOIN statements s ON s.number = own.statement
     LEFT JOIN parts q ON q.statement = s.number AND q.role != 'source' AND s.realis IN ('actual', 'attempted')
-        AND (s.kind != 'relation' OR NOT json_extract(s.content, '$[12]'))
+        AND (s.kind != 'relation' OR NOT {stated_field("entailed")})
     LEFT JOIN members other ON other.number = q.member AND other.thing != ?1 LEFT JOIN things t ON t.id = other.thing"""
 """Who tells of an event has no part in it. What is denied, supposed or only entailed ties nothing."""
 
@@ -93,8 +93,8 @@ def find_paths(first: Thing, second: Thing, facts: Facts, longest: int, limit: i
         raise ObieError(f"A path can have from 1 to {LONGEST} steps, and from 1 to 50 paths can be asked for.")
     if first.id == second.id:
         raise ObieError(f"Both names mean {first.name}.")
-    if incident := next((thing for thing in (first, second) if thing.id[0] != "p"), None):
-        raise ObieError(f"{incident.id} is an incident, not a profile.")
+    first.check_is_profile()
+    second.check_is_profile()
     search = _Search(facts, (first.id, second.id), limit)
 
     def step(start: str, end: str) -> Step:

@@ -12,15 +12,15 @@ from typing import NamedTuple
 
 from obie.collection.facts import Facts
 from obie.collection.forms import COPY, code
+from obie.collection.lines import told_once
 from obie.collection.values import Fact, Thing
 from obie.faults import ObieError
 from obie.finding.named import Named, tidied
 from obie.finding.values import News, Watchlist
-from obie.store.database import State, snapshot, transaction
+from obie.store.database import LISTED, State, snapshot, transaction
 from obie.store.log import Log, Logged
 from obie.store.renames import EDIT
 
-_LISTED = "(SELECT value FROM json_each(?))"
 _REMEMBERED = 5000  # reported facts, by which the unchanged part of an edited document is known
 _FEW = 20_000
 _MOST_COMPARED = 2000  # facts of a story's earlier printings
@@ -52,7 +52,7 @@ class Watchlists:
             for given in names:
                 things = self._facts.headings.matching(given)
                 if re.fullmatch("[pi][0-9a-f]{16}", given):
-                    if not things or things[0].id[0] != "p":
+                    if not things or things[0].is_incident:
                         raise ObieError(f'There is no profile "{given}".')
                     wanted[things[0].id] = {"name": things[0].name, "ids": [things[0].id], "by_name": False}
                 else:
@@ -149,7 +149,7 @@ class Watchlists:
         tables, conditions, values = "statements s NOT INDEXED", "s.number > ? AND s.number <= ?", [after, until]
         lists = []
         if wanted := entry.content["entities"].values():
-            conditions += f" AND m.thing IN {_LISTED}"
+            conditions += f" AND m.thing IN {LISTED}"
             # From whichever end has less to read: the few new facts, or else the entities' own.
             tables += " CROSS JOIN parts ON statement = s.number CROSS JOIN members m ON m.number = parts.member"
             if until - after > _FEW:
@@ -158,7 +158,7 @@ class Watchlists:
                 conditions = conditions.replace("s.number", "statement")
             lists.append([thing.id for own in wanted for thing in self._things(own)])
         if types := self._types(entry):
-            conditions += f" AND s.type IN {_LISTED}"
+            conditions += f" AND s.type IN {LISTED}"
             lists.append([])
             for name in types:
                 with suppress(ObieError):  # The ontology has lost it.
@@ -180,9 +180,8 @@ def _progress_of(entry: Logged) -> str:
 
 
 def _worth_telling(facts: list[Fact]) -> list[Fact]:
-    """An incident stands for its events, and a mention is told only if nothing more is said of the thing."""
-    incidents = {fact.incident for fact in facts if fact.kind == "incident"} - {None}
-    told = [f for f in facts if f.kind != "mention" and not (f.kind == "event" and f.incident in incidents)]
+    """A mention is told only if nothing more is said of the thing."""
+    told = told_once([fact for fact in facts if fact.kind != "mention"])
     seen = {part.profile or part.name for fact in told for part in fact.parts}
     for fact in facts:
         if fact.kind == "mention" and (thing := fact.parts[0].profile or fact.parts[0].name) not in seen:

@@ -15,9 +15,9 @@ from obie.extraction.stages import WHOLE, Stages
 from obie.faults import Fault, ObieError
 from obie.progress import Progress, counted
 from obie.runs.batches import Batch, Outcome, attempt, batched, in_order, weight
-from obie.runs.reader import Reader, unsynced
+from obie.runs.reader import Reader
 from obie.runs.shards import Shards, write_shards
-from obie.store.database import State
+from obie.store.database import State, unsynced
 from obie.store.documents import Documents
 from obie.store.domains import Domains
 from obie.store.folder import Folder

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
@@ -35,14 +32,3 @@ class Reader:
 
     def read(self, batch: Batch) -> list[Outcome]:
         return [attempt(self.extract, document) for document in batch]
-
-
-@contextmanager
-def unsynced(database: sqlite3.Connection) -> Iterator[None]:
-    """Commits do not wait for the disk, which would hold up every worker. A power cut costs only the latest facts."""
-    [before] = database.execute("PRAGMA synchronous").fetchone()
-    database.execute("PRAGMA synchronous = NORMAL")
-    try:
-        yield
-    finally:
-        database.execute(f"PRAGMA synchronous = {before}")

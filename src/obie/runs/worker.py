@@ -12,8 +12,8 @@ from obie.faults import BREAKDOWNS, ObieError
 from obie.progress import silent
 from obie.runs.orphans import end_with_parent
 from obie.runs.processes import Job
-from obie.runs.reader import Reader, unsynced
-from obie.store.database import connect
+from obie.runs.reader import Reader
+from obie.store.database import connect, unsynced
 from obie.store.domains import Domains
 from obie.store.folder import Folder
 

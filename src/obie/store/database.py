@@ -7,13 +7,14 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from obie.faults import PATIENCE, Breakdown, Fault, ObieError, faults_of
 
 _APPLICATION_ID = 0x6F626965  # "obie"
+LISTED = "(SELECT value FROM json_each(?))"  # SQL for a list of any length, which is given as JSON
 MIGRATIONS = (
     (
         # What people said. Everything in the tables after `documents` can be derived again.
@@ -192,15 +193,24 @@ def snapshot(database: sqlite3.Connection) -> Iterator[None]:
         database.execute("RELEASE reading")
 
 
-@contextmanager
-def impatient(database: sqlite3.Connection) -> Iterator[None]:
+def impatient(database: sqlite3.Connection) -> AbstractContextManager[None]:
     """For writes that can as well be left for later. They raise sqlite3.OperationalError rather than wait."""
-    [patience] = database.execute("PRAGMA busy_timeout").fetchone()
-    database.execute("PRAGMA busy_timeout = 200")
+    return _setting(database, "busy_timeout", 200)
+
+
+def unsynced(database: sqlite3.Connection) -> AbstractContextManager[None]:
+    """Commits do not wait for the disk, which would hold up every worker. A power cut costs only the latest facts."""
+    return _setting(database, "synchronous", "NORMAL")
+
+
+@contextmanager
+def _setting(database: sqlite3.Connection, name: str, value: object) -> Iterator[None]:
+    [before] = database.execute(f"PRAGMA {name}").fetchone()
+    database.execute(f"PRAGMA {name} = {value}")
     try:
         yield
     finally:
-        database.execute(f"PRAGMA busy_timeout = {patience}")
+        database.execute(f"PRAGMA {name} = {before}")
 
 
 class State:
@@ -215,6 +225,11 @@ class State:
 
     def put(self, name: str, value: object) -> None:
         self._database.execute("REPLACE INTO state VALUES (?, ?)", (name, json.dumps(value)))
+
+
+def learned_under(database: sqlite3.Connection, digest: str) -> bytes | None:
+    row = database.execute("SELECT content FROM learned WHERE digest = ?", (digest,)).fetchone()
+    return bytes(row[0]) if row else None
 
 
 def digest_of(*parts: str) -> str:

@@ -12,9 +12,9 @@ from typing import Literal
 
 from obie.annotations import Annotations, Document, Zone
 from obie.documents.sources import Found, Origin
-from obie.faults import Fault, ObieError
+from obie.faults import Fault, ObieError, did_you_mean
 from obie.records import from_record, to_record
-from obie.store.database import digest_of
+from obie.store.database import LISTED, digest_of
 from obie.store.scrubbing import note_erasure
 
 Change = Literal["added", "replaced", "unchanged", "removed"]
@@ -42,12 +42,21 @@ class Documents:
         return [id_ for (id_,) in self._database.execute("SELECT id FROM documents ORDER BY id")]
 
     def digest(self, ids: Iterable[str]) -> str:
-        query = "SELECT id, text_digest FROM documents WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id"
+        query = f"SELECT id, text_digest FROM documents WHERE id IN {LISTED} ORDER BY id"
         return digest_of(*(part for row in self._database.execute(query, (json.dumps(list(ids)),)) for part in row))
 
     def get(self, id_: str) -> Document | None:
         row = self._database.execute(f"SELECT {_COLUMNS} FROM documents WHERE id = ?", (id_,)).fetchone()
         return _document(*row) if row else None
+
+    def named(self, id_: str) -> Document:
+        if not (document := self.get(id_)):
+            raise ObieError(self.unknown(id_))
+        return document
+
+    def unknown(self, id_: str, others: Iterable[str] = ()) -> Fault:
+        known = [own for (own,) in self._database.execute(f"SELECT id FROM documents ORDER BY id LIMIT {_SAMPLE}")]
+        return Fault("", f'The project has no document "{id_}".{did_you_mean(id_, [*known, *others])}')
 
     def sample(self) -> list[Document]:
         """As many as are worth choosing the pool from, in an order that only their texts decide."""

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import shutil
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from obie.annotations import Document
@@ -14,89 +12,63 @@ from obie.domain.aliases import Aliases, read_aliases
 from obie.domain.implications import axioms
 from obie.domain.learned import (
     INCIDENT,
-    LEARNING_VERSION,
     MENTION,
     REALIS,
     RECORD,
     SAME,
     Domain,
-    InducedRule,
     Learned,
-    Taught,
     with_threshold,
     without_patterns,
 )
 from obie.domain.lexicon import build_lexicon
-from obie.domain.listing import list_rules
-from obie.domain.network import one_thread
 from obie.domain.rules import read_rules, rule_of
-from obie.domain.saving import dump, load
+from obie.domain.saving import load
 from obie.domain.verdicts import Said, Verdict
 from obie.extraction import EXTRACTION_VERSION
 from obie.extraction.general.reading import wants_names
-from obie.extraction.pipeline import extract
 from obie.extraction.variants import name_words
 from obie.language.gazetteer import gazetteer_version
-from obie.language.models import cased_vocabulary, encoder_folder, parser_folder
-from obie.learning.incident_questions import learn_relevance
 from obie.learning.pool import teachable
 from obie.learning.study import Study
 from obie.ontology import Ontology
 from obie.progress import Progress
 from obie.store.analyses import Analyses
 from obie.store.answers import Answers
-from obie.store.database import State, digest_of, transaction
+from obie.store.database import digest_of, learned_under
 from obie.store.documents import Documents
 from obie.store.encoders import Encoders
 from obie.store.fast import Distilled
 from obie.store.folder import Folder
+from obie.store.judged import Judged
 from obie.store.lessons import Lessons
-from obie.store.log import Log, label_digest
+from obie.store.log import Log
 from obie.store.ontologies import OntologyFile
 from obie.store.packed import Packed
-from obie.store.pools import open_study
 from obie.store.revisions import carry_over
+from obie.store.rulebook import write_learned
 from obie.store.terms import TermLists
-from obie.store.tuned import tune_encoder
-from obie.textfiles import read_text
-from obie.textfiles.drafts import replacing
+from obie.store.trained import Trained
+from obie.textfiles import text_if_any
 
 
 class Domains:
     def __init__(self, database: sqlite3.Connection, folder: Folder, progress: Progress) -> None:
         self._database, self._folder, self._progress, self._log = database, folder, progress, Log(database)
         self.answers, self._documents = Answers(database), Documents(database)
-        self.lessons, self._state = Lessons(database), State(database)
+        self.lessons = Lessons(database)
         self._encoders, self._distilled = Encoders(database, folder), Distilled(database, folder.cache, progress)
+        self.trained = Trained(database, folder, self._encoders, progress)
+        self._judged = Judged(database, folder, self._encoders, progress)
         self._lists = TermLists(folder.terms, folder.cache, progress)
         self.ontology_file = OntologyFile(database, folder)
         self.packed = Packed(folder.packed)
         self._base: tuple[str, Domain] | None = None
         self._current: tuple[str, Domain] | None = None
-        self._study: tuple[object, Study] | None = None
 
     @property
     def analyses(self) -> Analyses:
         return self._encoders.analyses
-
-    def fine_tune(self, new: Collection[Document]) -> None:
-        from obie.documents.labels import name_terms
-
-        self.packed.refuse_training()
-        self._fetch_models(with_encoder=True)
-        lessons = self._log.labels(ontology := self.ontology(), new)
-        for labels in lessons:
-            name_terms(labels, ontology)
-        analyse = partial(self.analyses.of, keep=True)
-        tune_encoder(self._folder.tuned, self._encoders.base, lessons, analyse, self._progress)
-        self._encoders.look_for_tuning()
-        self.analyses.sweep()
-
-    def forget_tuning(self, ids: Iterable[str]) -> None:
-        """An encoder may remember the documents that it was tuned on."""
-        if (tuned := self._encoders.tuned) and not tuned.documents.isdisjoint(ids):
-            shutil.rmtree(self._folder.tuned)
-            self._encoders.look_for_tuning()
 
     def ontology(self) -> Ontology:
         return self.ontology_file.current()
@@ -117,17 +89,18 @@ class Domains:
         has_answers = any(verdict.task not in (INCIDENT, SAME, RECORD, REALIS) for verdict in said.verdicts)
         is_teachable = (has_answers or (has_seeds and MENTION in teachable(base, ()))) and self._documents.have_words()
         learns = (is_teachable or said.verdicts) and not self.packed.taught().judges
-        digest = self._taught_digest(lessons) if learns else lessons
+        digest = self._judged.digest(lessons) if learns else lessons
         if not digest or not self._current or self._current[0] != digest_of(digest, repr(threshold)):
             approved = tuple(rule_of(ruling) for ruling in said.rulings if ruling.event)
             learned, verdicts = without_patterns(base.learned, said.rulings), tuple(said.held)
             domain = replace(base, learned=learned, rules=(*approved, *base.rules), verdicts=verdicts)
-            taught = packed = self.packed.taught()
-            if not digest:
-                digest, taught = self._teach(lessons, domain, said, bool(is_teachable))
-            elif digest != lessons:
-                query = "SELECT content FROM learned WHERE digest = ?"
-                taught = load(self._database.execute(query, (f"taught {digest}",)).fetchone()[0], Taught)
+            packed = self.packed.taught()
+            kept = packed if digest == lessons else digest and self._judged.kept(digest)
+            if digest and kept:
+                taught = kept
+            else:
+                study = self._judged.study((base_digest, base), said) if is_teachable else None
+                digest, taught = self._judged.teach(lessons, base, domain, said, study)
             domain = replace(domain, taught=replace(taught, relevance=taught.relevance or packed.relevance))
             self._current = digest_of(digest, repr(threshold)), with_threshold(domain, threshold)
         if self._current[1].verdicts != held:
@@ -155,59 +128,23 @@ class Domains:
     def possible_digests(self) -> list[str]:
         """That of `current` is one of these, unless it has yet to be taught. Nothing is learned or fetched for them."""
         lessons = _lessons_digest(self._sources()[0], self._said()[0])
-        own = [digest_of(d, repr(self._folder.threshold())) for d in (lessons, self._taught_digest(lessons) or "")]
+        own = [digest_of(d, repr(self._folder.threshold())) for d in (lessons, self._judged.digest(lessons) or "")]
         return [*own, *map(self._distilled.digest, own)]
 
     def _said(self) -> tuple[Said, tuple[Verdict, ...]]:
         return self.lessons.said(self.ontology())
 
-    def _taught_digest(self, lessons: str) -> str | None:
-        """What was taught stands until the lessons or the documents that it came from change, or the rest double.
-
-        Otherwise each new document would change the pool, and so have all the others read again.
-        """
-        kept = self._state.get("taught", {})
-        if kept.get("lessons") != lessons or self._documents.count() >= 2 * kept["count"]:
-            return None
-        digest = digest_of(lessons, self._documents.digest(kept["documents"]))
-        is_there = self._database.execute("SELECT 1 FROM learned WHERE digest = ?", (f"taught {digest}",)).fetchone()
-        return digest if is_there else None
-
-    def _teach(self, lessons: str, domain: Domain, said: Said, is_teachable: bool) -> tuple[str, Taught]:
-        study = self.study(said) if is_teachable else None
-        ids = sorted({v.document for v in said.verdicts} | {id_ for id_, _ in (study.pool.sections if study else ())})
-        digest, taught = digest_of(lessons, self._documents.digest(ids)), self._taught(domain, study)
-        rules = (*taught.rules, *self.base()[1].learned.rules)
-        with transaction(self._database):
-            self._database.execute("DELETE FROM learned WHERE digest LIKE 'taught %'")
-            self._database.execute("INSERT INTO learned VALUES (?, ?)", (f"taught {digest}", dump(taught)))
-            self._state.put("taught", {"lessons": lessons, "documents": ids, "count": self._documents.count() or 1})
-            self._list_rules(rules)
-        return digest, taught
-
-    def _taught(self, domain: Domain, study: Study | None) -> Taught:
-        with one_thread():
-            taught = study.taught() if study else Taught()
-        unjudged = replace(
-            domain, taught=taught, verdicts=tuple(v for v in domain.verdicts if v.task not in (INCIDENT, RECORD))
-        )
-        answered = filter(
-            None, map(self._documents.get, sorted({v.document for v in domain.verdicts if v.task == INCIDENT}))
-        )
-        read = (extract(document, self.analyses.of(document, keep=True), unjudged) for document in answered)
-        return replace(taught, relevance=learn_relevance(read, domain.verdicts))
-
     def _sources(self, *, with_rules: bool = True) -> tuple[str, str, str, dict[Path, str]]:
         """A digest of all that `base` comes from; that of what labels teach; the rules and the lists."""
         seeds, labels = self._log.seeds(self.ontology()), self._log.label_digests().values()
-        rules_text = read_text(self._folder.rules) if with_rules and self._folder.rules.exists() else ""
+        rules_text = text_if_any(self._folder.rules) if with_rules else ""
         self._encoders.choose()
-        learned_digest, lists = self._learned_digest(labels), self._lists.digests()
+        learned_digest, lists = self.trained.digest(self.ontology(), labels), self._lists.digests()
         versions = f"{EXTRACTION_VERSION} {gazetteer_version()}{self.packed.digest()}"
         digest = digest_of(
             learned_digest,
             rules_text,
-            self._aliases_text(),
+            text_if_any(self._folder.aliases),
             repr(seeds + self.lessons.terms(self.ontology())),
             versions,
             *lists.values(),
@@ -215,10 +152,8 @@ class Domains:
         return digest, learned_digest, rules_text, lists
 
     def aliases(self) -> Aliases:
-        return read_aliases(self._aliases_text(), str(self._folder.aliases), lambda name: name_words([name]))
-
-    def _aliases_text(self) -> str:
-        return read_text(self._folder.aliases) if self._folder.aliases.exists() else ""
+        file = self._folder.aliases
+        return read_aliases(text_if_any(file), str(file), lambda name: name_words([name]))
 
     def base(self) -> tuple[str, Domain]:
         """The same before any teaching: the ontology, the lexicon, the rules and what labels taught."""
@@ -226,10 +161,12 @@ class Domains:
         if not self._base or self._base[0] != digest:
             seeds, labels = self._log.seeds(ontology), self._log.label_digests()
             self.packed.check(ontology, self._encoders.base)
-            self._fetch_models(with_encoder=bool(labels or self.packed.digest()) or wants_names(ontology))
+            self._encoders.fetch(
+                self._progress, with_encoder=bool(labels or self.packed.digest()) or wants_names(ontology)
+            )
             rules, implications = read_rules(rules_text, str(self._folder.rules), ontology)
-            row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (learned_digest,)).fetchone()
-            learned = load(row[0], Learned) if row else self.learn() if labels else self.packed.learned()
+            kept = learned_under(self._database, learned_digest)
+            learned = load(kept, Learned) if kept else self.learn() if labels else self.packed.learned()
             terms = (*learned.terms, *self.lessons.terms(self.ontology()))
             lexicon = build_lexicon(ontology, self._lists.indexes(ontology, lists), seeds, terms)
             self._base = (
@@ -245,79 +182,29 @@ class Domains:
             )
         return self._base
 
-    def study(self, said: Said | None = None) -> Study:
-        """The pool with the answers so far. It is kept while it has their documents and nothing else changes."""
-        base, said = self.base(), said or self.answers.read(self.ontology())
-        key = base[0], self._documents.sample_digest()
-        pooled = {id_ for id_, _ in self._study[1].pool.sections} if self._study else set()
-        others = {verdict.document for verdict in said.verdicts} - pooled
-        if not self._study or self._study[0] != key or any(map(self._documents.get, others)):
-            self._fetch_models(with_encoder=True)
-            self._study = (
-                key,
-                open_study(self._documents, self.analyses, self._folder.cache, base, said.verdicts, self._progress),
-            )
-        study = self._study[1]
-        study.said = said
-        return study
+    def study(self) -> Study:
+        """The pool, with all the answers so far."""
+        return self._judged.study(self.base(), self.answers.read(self.ontology()))
 
-    def _list_rules(self, rules: Iterable[InducedRule]) -> None:
-        """Call it before the commit that keeps them: after that, no rerun would come here."""
-        with replacing(self._folder.learned_rules) as file:
-            file.write(list_rules(rules).encode())
-
-    def learn(self, new: Collection[Document] = ()) -> Learned:
-        """Learns from the log's labels and the new ones. Those are logged with the result, or not at all."""
-        from obie.documents.labels import name_terms
-        from obie.learning.training import learn
-
+    def learn(self, new: Collection[Document] = (), *, fine_tune: bool = False) -> Learned:
+        """Learns from the log's labels and the new ones."""
         self.packed.refuse_training()
-        ontology, logged = self.ontology(), self._log.label_digests()
-        documents = self._log.labelled() | {document.id: document for document in new}
-        self._encoders.choose(new)
-        digest = self._learned_digest(map(label_digest, documents.values()))
-        row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (digest,)).fetchone()
-        if not row:
-            self._fetch_models(with_encoder=True)
-            lessons = self._log.labels(ontology, new)
-            # Labels of a term that was since deleted wait in the log.
-            missing = sorted({problem for labels in lessons for problem in name_terms(labels, ontology)})
-            tuned = self._encoders.tuned
-            analyse, memorised = partial(self.analyses.of, keep=True), tuned.documents if tuned else ()
-            learned = learn(lessons, ontology, analyse, memorised=memorised, progress=self._progress)
-            row = [dump(replace(learned, missing=tuple(missing)))]
-        learned = load(row[0], Learned)
-        with transaction(self._database):
-            for document in new:
-                if logged.get(document.id) != label_digest(document):
-                    self._log.add_labels(document)
-            self.forget(labels_too=True)
-            self._database.execute("INSERT INTO learned VALUES (?, ?)", (digest, row[0]))
-            self._list_rules(learned.rules)
-        return learned
+        if fine_tune:
+            self.trained.fine_tune(self.ontology(), new)
+        return self.trained.learn(self.ontology(), new, self.forget)
 
-    def forget(self, *, labels_too: bool, removed: Collection[str] = ()) -> None:
-        """Drops what was taught, if it holds words of the removed documents, and if asked what labels taught."""
-        self._study = None
-        self._distilled.forget(None if labels_too else removed)
-        if not labels_too and set(removed).isdisjoint(self._state.get("taught", {}).get("documents", removed)):
+    def forget(self, removed: Collection[str] | None = None) -> None:
+        """Drops what was taught from the removed documents or, with none named, all that was taught and trained."""
+        self._distilled.forget(removed)
+        if not self._judged.forget(removed):
             return
-        self._database.execute("DELETE FROM learned WHERE ? OR digest LIKE 'taught %'", (labels_too,))
-        if labels_too or not self._log.label_digests():
+        self._current = None
+        if removed is None:
+            self._database.execute("DELETE FROM learned")
+        if removed is None or not self._log.label_digests():
             self._folder.learned_rules.unlink(missing_ok=True)
         else:
-            self._list_rules(self.base()[1].learned.rules)
-        self._current = None
-        self._state.put("taught", {})
-
-    def _learned_digest(self, labels: Iterable[str]) -> str:
-        return digest_of(self.ontology().digest, self.analyses.version, str(LEARNING_VERSION), *sorted(labels))
-
-    def _fetch_models(self, *, with_encoder: bool) -> None:
-        parser_folder(self._progress)
-        cased_vocabulary(self._progress)
-        if with_encoder:
-            encoder_folder(self.analyses.encoder, self._progress)
+            write_learned(self._folder.learned_rules, self.base()[1].learned.rules)
 
 
 def _lessons_digest(base_digest: str, said: Said) -> str:

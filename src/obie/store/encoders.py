@@ -6,7 +6,15 @@ import sqlite3
 from collections.abc import Iterable
 
 from obie.annotations import Document
-from obie.language.models import AUTOMATIC, DEFAULT_ENCODER, SMALL_ENCODER
+from obie.language.models import (
+    AUTOMATIC,
+    DEFAULT_ENCODER,
+    SMALL_ENCODER,
+    cased_vocabulary,
+    encoder_folder,
+    parser_folder,
+)
+from obie.progress import Progress
 from obie.store.analyses import Analyses
 from obie.store.folder import Folder
 from obie.store.log import Log, label_digest
@@ -29,6 +37,12 @@ class Encoders:
     def analyses(self) -> Analyses:
         """Those of the latest choice."""
         return self._chosen[1] if self._chosen else self.choose()
+
+    def fetch(self, progress: Progress, *, with_encoder: bool = True) -> None:
+        parser_folder(progress)
+        cased_vocabulary(progress)
+        if with_encoder:
+            encoder_folder(self.analyses.encoder, progress)
 
     def choose(self, new: Iterable[Document] = ()) -> Analyses:
         """For the log's labels and the new ones."""

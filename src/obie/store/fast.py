@@ -15,7 +15,7 @@ from obie.extraction.pipeline import extract
 from obie.language.models import SHALLOW_ENCODER, SMALL_ENCODER, encoder_folder
 from obie.progress import Progress, tracked
 from obie.store.analyses import Analyses
-from obie.store.database import State, digest_of, transaction
+from obie.store.database import State, digest_of, learned_under, transaction
 from obie.store.documents import Documents
 from obie.store.log import Log
 
@@ -41,8 +41,8 @@ class Distilled:
         if (key := self._key(lessons, state["documents"])) != state["key"]:
             return None
         if not self._loaded or self._loaded[0] != key:
-            row = self._database.execute("SELECT content FROM learned WHERE digest = ?", (key,)).fetchone()
-            self._loaded = row and (key, load(row[0], Learned))
+            content = learned_under(self._database, key)
+            self._loaded = (key, load(content, Learned)) if content else None
         return self._loaded[1] if self._loaded else None
 
     def domain(

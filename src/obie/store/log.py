@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from obie.annotations import Document, Zone
 from obie.ontology import Ontology
-from obie.store.database import digest_of
+from obie.store.database import LISTED, digest_of
 from obie.store.renames import EDIT, Renames
 from obie.store.scrubbing import note_erasure
 
@@ -121,20 +121,23 @@ class Log:
         rows = self._database.execute("SELECT number, content FROM log WHERE kind = ? ORDER BY time, number", (kind,))
         return {number: json.loads(content) for number, content in rows}
 
+    def undone(self) -> set[int]:
+        return {entry["number"] for entry in self.entries(UNDO).values()}
+
     def standing(self, kind: str) -> dict[int, Any]:
-        undone = {entry["number"] for entry in self.entries(UNDO).values()}
+        undone = self.undone()
         return {number: entry for number, entry in self.entries(kind).items() if number not in undone}
 
     def latest(self, kinds: Sequence[str], offset: int, limit: int) -> list[Logged]:
         """The latest first; all of them for a `limit` of -1. Labels come without their content."""
-        condition = "kind IN (SELECT value FROM json_each(?)) ORDER BY time DESC, number DESC LIMIT ? OFFSET ?"
+        condition = f"kind IN {LISTED} ORDER BY time DESC, number DESC LIMIT ? OFFSET ?"
         return self._logged(condition, json.dumps(kinds), limit, offset)
 
     def numbered(self, number: int) -> Logged | None:
         return next(iter(self._logged("number = ?", number)), None) if 0 < number < 1 << 63 else None
 
     def count(self, kinds: Sequence[str]) -> int:
-        query = "SELECT count(*) FROM log WHERE kind IN (SELECT value FROM json_each(?))"
+        query = f"SELECT count(*) FROM log WHERE kind IN {LISTED}"
         return int(self._database.execute(query, (json.dumps(kinds),)).fetchone()[0])
 
     def _logged(self, condition: str, *values: object) -> list[Logged]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,10 +12,12 @@ from pathlib import Path
 import yaml
 from filelock import FileLock
 
+from obie.domain import listing
+from obie.domain.learned import InducedRule
 from obie.faults import Fault, ObieError
 from obie.located import Located, read_yaml
 from obie.store.database import digest_of
-from obie.textfiles import read_text
+from obie.textfiles import text_if_any
 from obie.textfiles.drafts import replacing
 
 KINDS = ("event", "relation", "mention")
@@ -40,7 +42,7 @@ class WrittenRule:
 
 def list_rules(file: Path, *, is_learned: bool = False) -> list[WrittenRule]:
     """As they are written, so that a rule which no longer fits the ontology is listed too."""
-    return list(_listed(text_of(file), file, is_learned))
+    return list(_listed(text_if_any(file), file, is_learned))
 
 
 @lru_cache(maxsize=2)
@@ -48,13 +50,14 @@ def _listed(text: str, file: Path, is_learned: bool) -> list[WrittenRule]:
     return [_written(item, "".join(lines), n, is_learned) for n, (item, _, lines) in enumerate(_items(text, file), 1)]
 
 
-def text_of(file: Path) -> str:
-    return read_text(file) if file.exists() else ""
+def write_learned(file: Path, rules: Iterable[InducedRule]) -> None:
+    """Call it before the commit that keeps them: after that, no rerun would come here."""
+    save(file, listing.list_rules(rules))
 
 
 def with_rules(file: Path, entries: str) -> str:
     """The file's text with more at its end, where they see what all the others found."""
-    text = text_of(file)
+    text = text_if_any(file)
     indent = re.search(r"^( *)- ", text, re.MULTILINE)
     lines = [(indent[1] if indent else "") + line for line in entries.splitlines()]
     line_end = "\r\n" if "\r\n" in text else "\n"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 import sqlite3
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
@@ -49,13 +50,9 @@ class TermLists:
 
     def digests(self) -> dict[Path, str]:
         """Each list, with a digest of its name and content."""
-        own = (file for file in sorted(self._folder.rglob("*")) if file.is_file())
-        # Editors leave their locks and backups beside a file.
-        shown = (file for file in own if not any(part[0] in ".~" for part in self._name(file).split("/")))
         return {
             file: digest_of(str(INDEX_VERSION), self._name(file), self._content_digest(file))
-            for file in shown
-            if format_suffix(file) in _SUFFIXES
+            for file in _list_files(self._folder)
         }
 
     def indexes(self, ontology: Ontology, digests: dict[Path, str]) -> list[TermIndex]:
@@ -102,6 +99,22 @@ class TermLists:
         if file.stat().st_size > _LARGE:
             put_in_cache(stamp, digest.encode())
         return digest
+
+
+def _list_files(folder: Path) -> Iterator[Path]:
+    for file in filter(Path.is_file, sorted(folder.rglob("*"))):
+        # Editors leave their locks and backups beside a file.
+        if format_suffix(file) in _SUFFIXES and all(part[0] not in ".~" for part in file.relative_to(folder).parts):
+            yield file
+
+
+def listed_classes(folder: Path) -> Iterator[tuple[str, str]]:
+    """Each class as a list spells it, with the place that first names it."""
+    for file in _list_files(folder):
+        notes: Notes = {"classes": {}, "faults": []}
+        with suppress(ObieError):  # A list that cannot be read is named when it is used.
+            deque(_read_list(file, notes), maxlen=0)
+        yield from ((f"{file}{place}", spelling) for spelling, place in notes["classes"].items())
 
 
 def _reported(terms: Iterator[Term], task: str, progress: Progress) -> Iterator[Term]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from obie.domain.implications import IS
 from obie.domain.patterns import Slot, SyntacticPattern
@@ -12,13 +11,13 @@ from obie.domain.rules import Rule, read_rules
 from obie.faults import Fault, ObieError
 from obie.ontology import Ontology
 from obie.store.folder import Folder
-from obie.tables import read_tables
-from obie.textfiles import read_text
+from obie.store.terms import listed_classes
+from obie.textfiles import text_if_any
 
 
 def upset_uses(folder: Folder, old: Ontology, new: Ontology, term: str, successor: str) -> Iterator[Fault]:
     """Each place that the new ontology would break, or where a name would come to mean another term."""
-    text, file = read_text(folder.rules) if folder.rules.exists() else "", str(folder.rules)
+    text, file = text_if_any(folder.rules), str(folder.rules)
     earlier: list[tuple[str, str]] = []
     known: set[str] = set()
     try:
@@ -31,7 +30,7 @@ def upset_uses(folder: Folder, old: Ontology, new: Ontology, term: str, successo
         uses += ((f"{file}, {origin}", meant, now) for (origin, meant), (_, now) in pairs)
     except ObieError as error:
         yield from (fault for fault in error.faults if fault.place not in known)
-    for place, written in _listed_classes(folder):
+    for place, written in listed_classes(folder.terms):
         if (meant := _class_or_none(old, written)) and not (now := _class_or_none(new, written)):
             yield Fault(place, f'It lists terms of "{written}". Give them another class, or merge instead.')
         elif meant and now:
@@ -56,16 +55,6 @@ def _terms(rule: Rule) -> list[str]:
     )
     classes = (name for slot in slots if isinstance(slot, Slot) for name in (*slot.hard, *slot.soft))
     return [rule.type, *rule.roles.values(), *classes]
-
-
-def _listed_classes(folder: Folder) -> Iterator[tuple[str, str]]:
-    """A row's class is in its class column, or else is the file's name."""
-    for file in sorted(filter(Path.is_file, folder.terms.rglob("[!.~]*"))):
-        with suppress(ObieError):  # A list that cannot be read is named when it is used.
-            for table in read_tables(file, ("term", "name", "label", "class", "type")):
-                at = table.column("class", "type")
-                names = {""} if at is None else {row[at] for _, row in table.rows}
-                yield from ((table.place, name or Path(file.name.removesuffix(".gz")).stem) for name in sorted(names))
 
 
 def _class_or_none(ontology: Ontology, written: str) -> str | None:

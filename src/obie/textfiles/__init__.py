@@ -54,6 +54,10 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path), str(path))
 
 
+def text_if_any(path: Path) -> str:
+    return read_text(path) if path.exists() else ""
+
+
 def decode(content: bytes, place: str) -> str:
     try:
         guess = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)

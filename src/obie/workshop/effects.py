@@ -25,5 +25,4 @@ def differences(before: Annotations, after: Annotations, ontology: Ontology) -> 
         was, now = (side[id_].wording if id_ in side else None for side in (old, new))
         if own.type and was != now:
             sentence = Span(*own.sentence, document.text[slice(*own.sentence)])
-            change = "changed" if was and now else "added" if now else "removed"
-            yield Difference(change, own.kind, own.type, was, now, document.id, sentence)
+            yield Difference.of(own.kind, own.type, was, now, document.id, sentence)

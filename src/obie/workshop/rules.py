@@ -21,6 +21,7 @@ from obie.store.folder import Folder
 from obie.store.log import Log
 from obie.store.rulebook import WrittenRule
 from obie.store.terms import TermLists
+from obie.textfiles import text_if_any
 from obie.workshop.drafts import Draft, RuleKind
 from obie.workshop.effects import Effect, differences
 from obie.workshop.examples import Mark, draft_from
@@ -105,14 +106,14 @@ class Rules:
 
     def delete(self, id_: str) -> None:
         with rulebook.locked(file := self._folder.rules):
-            rulebook.save(file, rulebook.without_rule(rulebook.text_of(file), file, id_))
+            rulebook.save(file, rulebook.without_rule(text_if_any(file), file, id_))
 
     def _trials(self) -> Trials:
         if not self._kept or self._kept[0] != self._revision():
             ontology, file = self._domains.ontology(), self._folder.rules
             lists = TermLists(self._folder.terms, self._folder.cache, self._progress)
             lexicon = build_lexicon(ontology, lists.indexes(ontology, lists.digests()), self._log.seeds(ontology))
-            domain = Domain(ontology, lexicon, read_rules(rulebook.text_of(file), file.name, ontology)[0])
+            domain = Domain(ontology, lexicon, read_rules(text_if_any(file), file.name, ontology)[0])
             earlier = self._kept[1] if self._kept else None
             self._kept = self._revision(), Trials(domain, self._domains.analyses, self._documents, earlier)
         return self._kept[1]

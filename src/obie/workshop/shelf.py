@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from obie.annotations import Annotations, Span
+from obie.collection.search import OPENING, title_of
 from obie.collection.values import Fact, Page
 
 STRETCH = 12_000  # code points, so that a page stays quick however long its document is
-_TITLE = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,17 +51,12 @@ def headings(
         else ("SELECT id FROM documents ORDER BY id LIMIT ? OFFSET ?", [limit, offset])
     )
     rows = database.execute(
-        f"""SELECT id, substr(text, 1, {3 * _TITLE}), date, EXISTS (SELECT 1 FROM facts WHERE document = id)
+        f"""SELECT id, substr(text, 1, {OPENING}), date, EXISTS (SELECT 1 FROM facts WHERE document = id)
         FROM documents WHERE id IN ({ids}) ORDER BY id""",
         values,
     )
-    items = tuple(Heading(id_, _title(start), date, bool(is_read)) for id_, start, date, is_read in rows)
+    items = tuple(Heading(id_, title_of(start), date, bool(is_read)) for id_, start, date, is_read in rows)
     return Page(items, database.execute("SELECT count(*) FROM documents").fetchone()[0])
-
-
-def _title(start: str) -> str:
-    line = " ".join(next(iter(start.strip().splitlines()), "").split())
-    return line if len(line) <= _TITLE else f"{line[:_TITLE].rpartition(' ')[0] or line[:_TITLE]}…"
 
 
 def stretch_at(text: str, offset: int) -> Span:

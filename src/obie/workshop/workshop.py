@@ -155,9 +155,7 @@ class Workshop:
         return shelf.headings(self._database, offset=offset, limit=limit)
 
     def document(self, id_: str) -> Document:
-        if not (document := self._documents.get(id_)):
-            raise ObieError(f'The project has no document "{id_}". It may have been removed.')
-        return document
+        return self._documents.named(id_)
 
     def stretch(self, id_: str, at: int = 0) -> Stretch:
         """The part of a document around an offset, with its stored facts."""
