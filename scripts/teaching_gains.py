@@ -16,7 +16,7 @@ from scipy.special import softmax
 
 from obie import Project
 from obie.documents.labels import labels_of, read_labelled
-from obie.domain.judges import MEMBERS
+from obie.domain.sheet import MEMBERS
 from obie.extraction.pipeline import extract
 from obie.learning.apprentice import Apprentice
 from obie.learning.evaluation import Evaluation

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from obie.annotations import Document, Zone
-from obie.domain.network import Floats, Inputs, Network, one_thread
+from obie.domain.network import Floats, Inputs, Network
 from obie.domain.saving import dump
 from obie.extraction.features import Features
 from obie.extraction.general.antecedents import NONE, antecedent_choices
@@ -27,6 +27,7 @@ from obie.language.clauses import dependents
 from obie.language.encoder import load_encoder
 from obie.language.models import DEFAULT_ENCODER
 from obie.language.parser import parse_text
+from obie.language.threads import one_thread
 from obie.learning.descent import Recipe, fit_network, fit_ranker
 from obie.learning.projection import principal_scaler
 

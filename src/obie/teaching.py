@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from obie.annotations import Annotations
 from obie.domain.learned import FILLER, INCIDENT, MENTION, RELATION, ROLE, SAME, TRIGGER, InducedRule, Taught
-from obie.domain.network import one_thread
 from obie.domain.verdicts import Passed
 from obie.faults import ObieError
+from obie.language.threads import one_thread
 from obie.learning.asking import Asker
 from obie.learning.incident_questions import incident_questions
 from obie.learning.inventory import Results, results_in_pool

@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from obie.domain.aliases import Aliases
-from obie.domain.aliases import Words as Words
+from obie.domain.aliases import Aliases, Words
 from obie.domain.committee import Committee
 from obie.domain.implications import Implication
 from obie.domain.judges import Judge

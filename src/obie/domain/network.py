@@ -13,7 +13,6 @@ from scipy import sparse
 from scipy.special import log_softmax, softmax
 
 from obie.language.encoder import run_sums
-from obie.language.threads import one_thread as one_thread
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
@@ -192,6 +191,11 @@ def logits_by_network(
         for number, network in enumerate(networks[1:], 1):
             logits[number, places] = network.logits(batch, views)
     return logits
+
+
+def unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + np.float32(1e-6))
+    return scaled
 
 
 def group_softmax(logits: Floats, groups: Rows) -> Floats:

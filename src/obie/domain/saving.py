@@ -11,10 +11,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from obie.domain.committee import Committee, Tally
-from obie.domain.judges import Finding, Judge, Sheet, Weights
+from obie.domain.judges import Finding, Judge, Weights
 from obie.domain.learned import InducedRule
 from obie.domain.linear import Linear
 from obie.domain.network import Inputs, Network, Scaler
+from obie.domain.sheet import Sheet
 from obie.domain.skim import Skim
 
 T = TypeVar("T")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from obie.domain.learned import Domain, Words
+from obie.domain.aliases import Words
+from obie.domain.learned import Domain
 from obie.extraction.variants import are_variants
 from obie.ontology import Ontology
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from obie.annotations import Argument, Event, Evidence, Mention, Relation, Span, Value
+from obie.annotations import Evidence, Mention, Span, Value
 from obie.domain.learned import MENTION, REALIS, RELATION, TRIGGER, Domain
 from obie.domain.narrowing import aside_in
 from obie.domain.verdicts import Verdict
@@ -16,7 +16,6 @@ from obie.extraction.general.roles import POSITIONS
 from obie.extraction.listed import link_of, listed_terms
 from obie.language.parse import Tokens
 from obie.language.phrases import phrase_of
-from obie.language.quotations import source_of
 from obie.language.realis import is_denied, stance_of
 from obie.ontology.vocabularies import NAMED_KINDS
 
@@ -186,26 +185,6 @@ class Chart:
         ):
             self.relations[key] = relation, self.parse.head_of(relation.tokens)
 
-    def found(self) -> tuple[list[Mention], list[Event], list[Relation]]:
-        sources = {trigger: self._source(trigger) for trigger in self.triggers}
-        used = {filler for arguments in self.arguments.values() for _, filler in arguments}
-        used |= {*filter(None, sources.values()), *self.referring}
-        used |= {end for _, *ends in self.relations for end in ends}
-        mentions = {
-            t: self.mention(found)
-            for t, found in sorted((self.referring | self.mentions).items())
-            if found.type or t in used
-        }
-        events = [self._event(self.triggers[tokens], mentions, sources[tokens]) for tokens in sorted(self.triggers)]
-        relations = []
-        for (type_, subject, object_), (relation, word) in sorted(self.relations.items(), key=lambda item: item[0][1:]):
-            stance, evidence = stance_of(self.parse, word), self.evidence(relation.origin, subject[0], object_[0])
-            ends = mentions[subject], mentions[object_]
-            realis = {"attempted": "hypothetical", "generic": "actual"}.get(stance.realis, stance.realis)
-            realis = self.said_realis((*subject, *object_)) or realis
-            relations.append(Relation(type_, *ends, relation.confidence, evidence, realis))
-        return list(mentions.values()), events, relations
-
     def evidence(self, origin: str, *tokens: int) -> Evidence:
         """The sentence, or run of sentences, that holds the tokens."""
         first, last = self.analysis.sentence(min(tokens)), self.analysis.sentence(max(tokens))
@@ -249,36 +228,4 @@ class Chart:
             is_pronoun=found.tokens[1] - found.tokens[0] == 1
             and not found.type
             and self.parse.lowers[found.tokens[0]] in PRONOUNS,
-        )
-
-    def _source(self, trigger: Tokens) -> Tokens | None:
-        head = source_of(self.parse, self.analysis.quotations, self.parse.head_of(trigger))
-        if head is None or head in self.analysis.dateline:
-            return None
-        return self.add_mention(Proposal(self.tokens_for(head), None, self.triggers[trigger].confidence, "who says so"))
-
-    def _event(self, trigger: Proposal, mentions: dict[Tokens, Mention], source: Tokens | None) -> Event:
-        assert trigger.type
-        arguments = tuple(
-            Argument(
-                role,
-                mentions[filler],
-                argument.confidence,
-                self.evidence(argument.origin, trigger.tokens[0], filler[0]),
-            )
-            for (role, filler), argument in sorted(
-                self.arguments.get(trigger.tokens, {}).items(), key=lambda a: a[0][::-1]
-            )
-            if role in self.ontology.roles(trigger.type)
-        )
-        evidence = self.evidence(trigger.origin, trigger.tokens[0])
-        return Event(
-            trigger.type,
-            self.analysis.span(trigger.tokens),
-            arguments,
-            self.realis_of(trigger.tokens),
-            trigger.confidence,
-            evidence,
-            source and mentions[source],
-            self.actions.get(trigger.tokens),
         )

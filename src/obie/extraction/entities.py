@@ -8,7 +8,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from obie.annotations import Document, Entity, Mention, Place
-from obie.domain.learned import Domain, Words
+from obie.domain.aliases import Words
+from obie.domain.learned import Domain
 from obie.extraction.chains import Chains, Key
 from obie.extraction.places import resolve_places
 from obie.extraction.variants import acronym_of, name_words, shortens

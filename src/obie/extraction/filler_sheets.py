@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from obie.domain.judges import Sheet, unit
-from obie.domain.network import Floats
+from obie.domain.network import Floats, unit
+from obie.domain.sheet import Sheet
 from obie.extraction.candidates import Typed, filler_spans
 from obie.extraction.chart import Chart
 from obie.extraction.constraints import VALUE_KINDS, is_value_of

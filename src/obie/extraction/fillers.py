@@ -10,7 +10,8 @@ from itertools import combinations
 import numpy as np
 
 from obie.annotations import Filler, Template
-from obie.domain.learned import FILLER, FILLER_INCIDENT, INCIDENT, SAME, Words
+from obie.domain.aliases import Words
+from obie.domain.learned import FILLER, FILLER_INCIDENT, INCIDENT, SAME
 from obie.domain.network import Floats
 from obie.extraction.candidates import (
     TERM,

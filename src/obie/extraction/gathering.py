@@ -12,6 +12,7 @@ from obie.extraction.answers import ORIGIN
 from obie.extraction.chains import Chains
 from obie.extraction.chart import Chart
 from obie.extraction.entities import find_entities, join_terms, locate
+from obie.extraction.facts import facts_of
 from obie.extraction.incidents import Incidents, has_learned_templates
 from obie.extraction.relevance import relevant
 from obie.extraction.reports import Circumstances, circumstances, event_reports, filler_report
@@ -36,7 +37,7 @@ class Gathered:
         self.counted: set[Span] = set()  # the triggers that make incidents by themselves
 
     def add(self, chart: Chart, reports: list[Template]) -> None:
-        mentions, events, relations = chart.found()
+        mentions, events, relations = facts_of(chart)
         self.mentions += mentions
         self.events += events
         self.relations += relations

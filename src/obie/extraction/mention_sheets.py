@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from obie.domain.committee import with_openings
-from obie.domain.judges import Sheet
 from obie.domain.network import Floats
+from obie.domain.sheet import Sheet
 from obie.extraction.candidates import known_terms, phrases
 from obie.extraction.chart import Chart
 from obie.extraction.features import Features

@@ -9,7 +9,6 @@ from functools import cache
 from obie.annotations import Annotations, Document, Template
 from obie.documents.datelines import find_dateline
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER, Domain, Taught
-from obie.domain.network import one_thread
 from obie.domain.rules import Rule
 from obie.extraction.answers import held_reports, hold_links, hold_spans, place_verdicts
 from obie.extraction.cascade import apply_rules
@@ -34,6 +33,7 @@ from obie.extraction.stages import INCIDENTS, INFERENCE, MENTIONS, WHOLE, Mark, 
 from obie.extraction.taught import TaughtReading
 from obie.extraction.triggers import find_triggers
 from obie.language.analysis import Analysis
+from obie.language.threads import one_thread
 
 PARSED = "the parser reads it:"
 MOST_ROUNDS = 3  # of relations and roles refining mentions, and those refining coreference

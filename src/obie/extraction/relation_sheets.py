@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from obie.domain.judges import IMPOSSIBLE, Sheet
+from obie.domain.judges import IMPOSSIBLE
 from obie.domain.learned import Domain
 from obie.domain.lexicon import Lexicon
+from obie.domain.sheet import Sheet
 from obie.extraction.candidates import Typed, fitting_relations, relation_pairs
 from obie.extraction.chart import Chart
 from obie.extraction.features import Features

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from obie.domain.judges import Sheet, feature_code
 from obie.domain.network import TABLE_SCALE, Floats, Inputs
+from obie.domain.sheet import Sheet, feature_code
 from obie.extraction.features import Features
 from obie.extraction.name_finder import NAME_KINDS
 from obie.language.parse import Parse, Tokens

@@ -9,9 +9,8 @@ from itertools import combinations
 import numpy as np
 from scipy.special import logit
 
-from obie.domain.judges import unit
 from obie.domain.linear import Bags
-from obie.domain.network import Floats
+from obie.domain.network import Floats, unit
 from obie.extraction.features import Features
 from obie.language.clauses import first_conjunct
 from obie.language.parse import Tokens

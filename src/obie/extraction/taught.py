@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from obie.annotations import Template
-from obie.domain.judges import Beliefs, Sheet, best_apart, feature_code
+from obie.domain.judges import Beliefs, best_apart
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER, Taught
 from obie.domain.narrowing import aside_in
+from obie.domain.sheet import Sheet, feature_code
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.features import Features, make_table, places_of
 from obie.extraction.filler_sheets import filler_sheet

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from obie.domain.judges import Sheet
+from obie.domain.sheet import Sheet
 from obie.extraction.chart import Chart, Proposal
 from obie.extraction.features import Features
 from obie.extraction.sheets import ATTRIBUTES, SEEDED, make_sheet

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from nicknames import NickNamer
 
-from obie.domain.learned import Words
+from obie.domain.aliases import Words
 from obie.extraction.names import is_legal_form
 
 _ARTICLES = ("the", "a", "an")

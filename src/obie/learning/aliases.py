@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from obie.documents.labels import Labels
-from obie.domain.learned import Words
+from obie.domain.aliases import Words
 from obie.extraction.variants import name_words, shortens
 
 _MOST_NAMES = 12  # of one thing in one document

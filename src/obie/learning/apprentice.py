@@ -11,9 +11,10 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit, logit
 
-from obie.domain.judges import MEMBERS, Judge, Sheet, Weights, best_apart, feature_code
+from obie.domain.judges import Judge, Weights, best_apart
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER, InducedRule
 from obie.domain.network import Floats
+from obie.domain.sheet import MEMBERS, Sheet, feature_code
 from obie.domain.verdicts import Ruling, Verdict
 from obie.learning.bootstrapping import Named, find_patterns, harvest, with_patterns
 from obie.learning.regression import Lessons, Scales, fit_finding, fit_naming

@@ -8,9 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from obie.domain.judges import Beliefs, Judge, Sheet, Weights, best_apart, feature_code
+from obie.domain.judges import Beliefs, Judge, Weights, best_apart
 from obie.domain.learned import FILLER, MENTION, InducedRule
 from obie.domain.network import Floats, Rows
+from obie.domain.sheet import Sheet, feature_code
 from obie.learning.induction import pattern_text
 from obie.ontology import Ontology
 

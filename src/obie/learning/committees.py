@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from scipy.special import log_softmax, logsumexp
 
 from obie.domain.committee import JUDGE, NOTHING, Candidates, Committee, Tally, cast_votes
-from obie.domain.network import Floats, Inputs, Network, log_probabilities, one_thread
+from obie.domain.network import Floats, Inputs, Network, log_probabilities
 from obie.extraction.candidates import SPAN_MODEL
-from obie.language.threads import thread_count
+from obie.language.threads import one_thread, thread_count
 from obie.learning.descent import Recipe, fit_network
 from obie.learning.lessons import Course, Lesson
 
@@ -155,9 +155,13 @@ def _weigh(
 
 
 def _threshold(beliefs: Floats, allowed: Flags, expected: float) -> float:
-    """With calibrated probabilities, F1 is highest where the threshold is half of it."""
-    if expected < _FEW_EXAMPLES or not len(beliefs):
+    right = allowed[np.arange(len(beliefs)), 1 + beliefs[:, 1:].argmax(axis=1)]
+    return best_threshold(beliefs[:, 1:].max(axis=1), right, expected)
+
+
+def best_threshold(chances: Floats, right: Flags, expected: float, *, share: float = 1, least: float = 0.25) -> float:
+    """With calibrated probabilities, F1 is highest where the threshold is half of it. This is a `share` of that."""
+    if expected < _FEW_EXAMPLES or not len(right):
         return 0.5
-    order = np.argsort(-beliefs[:, 1:].max(axis=1))
-    right = np.cumsum(allowed[order, 1 + beliefs[order, 1:].argmax(axis=1)])
-    return float(np.clip((right / (np.arange(1, len(order) + 1) + expected)).max(), 0.25, 0.5))
+    found = np.cumsum(right[np.argsort(-chances)])
+    return float(np.clip(share * (found / (np.arange(1, len(found) + 1) + expected)).max(), least, 0.5))

@@ -11,11 +11,12 @@ import numpy as np
 from obie.annotations import Annotations, Span
 from obie.documents.labels import Labels
 from obie.domain.learned import FILLER, INCIDENT, MENTION, RELATION, TRIGGER
-from obie.domain.network import Inputs, Scaler, one_thread
+from obie.domain.network import Inputs, Scaler
 from obie.domain.skim import Skim, rough_sentences, sentence_inputs
 from obie.language.analysis import Analysis
 from obie.language.encoder import load_encoder
 from obie.language.models import SHALLOW_ENCODER
+from obie.language.threads import one_thread
 from obie.learning.committees import fit_folds
 from obie.learning.descent import Recipe
 from obie.learning.projection import imitating_scaler

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from obie.annotations import Document
-from obie.domain.judges import Sheet, feature_code, unit
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER, Domain
-from obie.domain.network import Floats, Scaler
+from obie.domain.network import Floats, Scaler, unit
+from obie.domain.sheet import Sheet, feature_code
 from obie.extraction.candidates import Typed
 from obie.extraction.chart import Chart
 from obie.extraction.features import Features, make_table

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit, log_softmax, softmax
 
-from obie.domain.judges import ENCODER, GENERAL, IMPOSSIBLE, SENTENCE, WORD_MEMBERS, Finding, Sheet, Weights, nearness
+from obie.domain.judges import IMPOSSIBLE, Finding, Weights
 from obie.domain.network import Floats, Rows
+from obie.domain.sheet import ENCODER, GENERAL, SENTENCE, WORD_MEMBERS, Sheet, nearness
 
 Array = NDArray[np.float64]
 _BIAS = 0.75  # the variance of a label's bias

@@ -8,8 +8,9 @@ from dataclasses import replace
 from functools import cache
 
 from obie.annotations import Document
-from obie.domain.judges import Beliefs, Judge, Sheet, best_apart, feature_code
+from obie.domain.judges import Beliefs, Judge, best_apart
 from obie.domain.learned import FILLER, MENTION, RELATION, Domain, InducedRule, Taught
+from obie.domain.sheet import Sheet, feature_code
 from obie.domain.verdicts import Said, Verdict
 from obie.extraction.answers import tokens_of
 from obie.extraction.candidates import Typed

@@ -8,11 +8,11 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from obie.documents.labels import Labels
+from obie.domain.aliases import Words
 from obie.domain.committee import Committee
-from obie.domain.learned import FILLER, FILLER_INCIDENT, INCIDENT, Words
+from obie.domain.learned import FILLER, FILLER_INCIDENT, INCIDENT
 from obie.domain.linear import Linear
 from obie.domain.network import Floats
 from obie.extraction.candidates import (
@@ -25,14 +25,13 @@ from obie.extraction.fillers import MOST_FILLERS, choose_fillers, slots_of
 from obie.extraction.naming import NAMING
 from obie.extraction.slots import FAINTEST
 from obie.language.parse import Tokens
-from obie.learning.committees import Examples, fit_committee, label_set
+from obie.learning.committees import Examples, best_threshold, fit_committee, label_set
 from obie.learning.descent import Recipe
 from obie.learning.lessons import Course, Lesson, terms_of_others
 from obie.learning.slots import FEWEST_FILLERS, Chosen, Looked, learn_naming, learn_second_look
 
 _FILLERS, _TYPES, _INCIDENTS = Recipe(epochs=10, dropout=0.25), Recipe(units=96, epochs=6), Recipe(units=64, epochs=20)
-_FEW_FILLERS = 50
-_BOLDNESS = 0.8
+_BOLDNESS = 0.8  # Held-out chances are one network's. The mean of four is right more often than it says.
 
 
 def learn_templates(
@@ -68,7 +67,8 @@ def learn_templates(
         models, chances = learn_second_look(looked, types[1:])
         second_look |= models
     right = np.array([is_right for each in looked for is_right in each.right])
-    return committees | {FILLER: replace(fillers, threshold=_threshold(chances, right, expected))}, second_look
+    threshold = best_threshold(chances, right, expected, share=_BOLDNESS, least=0.15)
+    return committees | {FILLER: replace(fillers, threshold=threshold)}, second_look
 
 
 def filler_places(lesson: Lesson) -> dict[Tokens, set[str]]:
@@ -161,14 +161,3 @@ def _looked(chosen: Chosen, types: Floats, roles: Sequence[str], relevance: Mapp
     templates = [set().union(*filled(template.slots)) for template in lesson.labels.templates or ()]
     incidents = [{number for number, template in enumerate(templates) if key in template} for key in keys]
     return Looked(lesson, slots, relevance.get(lesson.first_row, 0.5), right, incidents)
-
-
-def _threshold(chances: Floats, right: NDArray[np.bool_], expected: int) -> float:
-    """With calibrated probabilities, F1 is highest where the threshold is half of it.
-
-    These are one network's. The mean of four, which extraction uses, is right more often than it says.
-    """
-    if expected < _FEW_FILLERS or not len(right):
-        return 0.5
-    found = np.cumsum(right[np.argsort(-chances)])
-    return float(np.clip(_BOLDNESS * (found / (np.arange(1, len(found) + 1) + expected)).max(), 0.15, 0.5))

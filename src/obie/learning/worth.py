@@ -5,9 +5,10 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from obie.domain.judges import Beliefs, Sheet, unit
+from obie.domain.judges import Beliefs
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER
-from obie.domain.network import Floats, Rows
+from obie.domain.network import Floats, Rows, unit
+from obie.domain.sheet import Sheet
 
 Flags = NDArray[np.bool_]
 _ONE_SENSE = 0.35  # how far apart the places of one sense usually lie

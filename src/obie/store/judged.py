@@ -7,10 +7,10 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from obie.domain.learned import INCIDENT, RECORD, Domain, Taught
-from obie.domain.network import one_thread
 from obie.domain.saving import dump, load
 from obie.domain.verdicts import Said
 from obie.extraction.pipeline import extract
+from obie.language.threads import one_thread
 from obie.learning.incident_questions import learn_relevance
 from obie.learning.study import Study
 from obie.progress import Progress

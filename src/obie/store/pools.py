@@ -11,11 +11,11 @@ from zipfile import BadZipFile
 
 from obie.annotations import Document
 from obie.domain.learned import LEARNING_VERSION, Domain
-from obie.domain.network import one_thread
 from obie.domain.saving import dump, load
 from obie.domain.verdicts import Verdict
 from obie.faults import ObieError
 from obie.language.analysis import Analysis
+from obie.language.threads import one_thread
 from obie.learning.pool import POOL_WORDS, Pool, choose_documents, prepare_pool, teachable
 from obie.learning.study import Study
 from obie.progress import Progress, tracked

@@ -8,7 +8,7 @@ from typing import Literal
 
 from obie.domain.judges import best_apart
 from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER
-from obie.domain.network import one_thread
+from obie.language.threads import one_thread
 from obie.learning.study import Study
 from obie.progress import Progress, tracked
 from obie.workshop.tree import Kind

@@ -7,8 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from obie.domain.judges import unit
-from obie.domain.network import Rows
+from obie.domain.network import Rows, unit
 from obie.extraction.general.choices import Choices, Codes, bucket, codes
 from obie.extraction.general.extents import Tree
 from obie.extraction.general.referring import Referring
