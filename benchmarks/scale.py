@@ -3,7 +3,8 @@
 python benchmarks/scale.py [--sizes 1000 10000 100000] [--workers N] [--keep FOLDER]
 
 The documents are invented, and the ontology needs no encoder, so that what is measured is the cost of their number.
-Each step runs in a process of its own, whose start is included.
+Each step runs in a process of its own, whose start is included. Progress goes to standard error, and the tables of
+docs/figures.md to standard output. Extraction is three quarters of the cost, which is some 20 CPU ms for each document.
 """
 
 import argparse
@@ -17,6 +18,7 @@ import tempfile
 import time
 from datetime import date, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 ONTOLOGY = """
 classes:
@@ -38,7 +40,24 @@ FORMS = (
     "The {ship} stayed at {harbour}.",
 )
 CARGOES = ("grain", "timber", "coal", "steel", "cement", "sugar")
-STEPS = ("add", "extract", "resolve", "search", "export", "ten more")
+STEPS = {
+    "add": "Add",
+    "extract": "Extract",
+    "resolve": "Resolve",
+    "search": "Search: the median of five queries, and the slowest",
+    "export": "Export as JSON Lines",
+    "ten more": "Add, read and resolve ten more",
+    "backup": "Back up",
+    "remove": "Remove one",
+}
+GROWING = "add", "extract", "resolve"
+
+
+class Cost(NamedTuple):
+    seconds: float  # of CPU, in all processes
+    memory: float  # MB, of the largest process
+    disk: float  # MB of the project, afterwards
+    result: str
 
 
 def name(number: int, ending: str) -> str:
@@ -82,6 +101,11 @@ def run_step(step: str, folder: Path, workers: int | None) -> str:
         if step == "export":
             project.export(folder / "facts.jsonl")
             return f"{(folder / 'facts.jsonl').stat().st_size / 1e6:.1f} MB written"
+        if step == "backup":
+            project.backup(folder / "backup")
+            return f"{megabytes(folder / 'backup'):.1f} MB written"
+        if step == "remove":
+            return f"{project.remove('n0')} document"
         if step == "ten more":
             project.add(folder / "more.jsonl")
             return f"{project.update()} documents added, read and resolved"
@@ -93,18 +117,64 @@ def run_step(step: str, folder: Path, workers: int | None) -> str:
             start = time.process_time()
             assert knowledge.search(words).total
             waits.append(1000 * (time.process_time() - start))
-        return f"a query: median {statistics.median(waits):.0f} ms, slowest {max(waits):.0f} ms"
+        return f"{statistics.median(waits):.0f} ms, {max(waits):.0f} ms"
 
 
-def measure(step: str, folder: Path, workers: int | None) -> list[str]:
+def measure(step: str, folder: Path, workers: int | None) -> Cost:
     command = [sys.executable, __file__, "--step", step, str(folder), *(["--workers", str(workers)] if workers else [])]
-    start, child = time.perf_counter(), subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    child = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
     remark = child.stdout.read().strip()
     _, status, used = os.wait4(child.pid, 0)
     assert not status, step
-    seconds, disk = time.perf_counter() - start, sum(f.stat().st_size for f in (folder / "project").rglob("*"))
     memory = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    return [f"{used.ru_utime + used.ru_stime:.1f}", f"{seconds:.1f}", f"{memory:.0f}", f"{disk / 1e6:.1f}", remark]
+    return Cost(used.ru_utime + used.ru_stime, memory, megabytes(folder / "project"), remark)
+
+
+def megabytes(folder: Path) -> float:
+    return sum(file.stat().st_size for file in folder.rglob("*")) / 1e6
+
+
+def print_table(*rows: list[str]) -> None:
+    for cells in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
+        print(f"| {' | '.join(cells)} |")
+    print()
+
+
+def print_costs(costs: dict[int, dict[str, Cost]]) -> None:
+    def cell(step: str, cost: Cost) -> str:
+        return cost.result if step == "search" else f"{rounded(cost.seconds)} s, {cost.memory:.0f} MB"
+
+    print_table(
+        ["Step", *(f"{size:,} documents" for size in costs)],
+        *([title, *(cell(step, own[step]) for own in costs.values())] for step, title in STEPS.items()),
+        [
+            "On disk, after adding; extracting; resolving",
+            *("; ".join(rounded(own[step].disk) for step in GROWING) + " MB" for own in costs.values()),
+        ],
+    )
+    if len(costs) < 2:
+        return
+    (few, small), *_, (many, large) = sorted(costs.items())
+    # The difference between two sizes leaves out the start of a process.
+    each = {step: (large[step].seconds - small[step].seconds) / (many - few) for step in (*GROWING, "export")}
+    disk = rounded(1000 * large["resolve"].disk / many)
+    print_table(
+        ["Step", "For each", "For a million", "Spreads over workers"],
+        *(
+            [
+                step.title(),
+                f"{1000 * s:.2g} ms",
+                f"{1e6 * s / 60:.0f} CPU minutes",
+                "Yes" if step == "extract" else "No",
+            ]
+            for step, s in each.items()
+        ),
+        ["Disk", f"{disk} kB", f"{disk} GB", ""],
+    )
+
+
+def rounded(number: float) -> str:
+    return f"{number:,.{int(number < 10)}f}"
 
 
 def main() -> None:
@@ -117,15 +187,15 @@ def main() -> None:
     if given.step:
         print(run_step(given.step[0], Path(given.step[1]), given.workers))
         return
-    print("| Documents | Step | CPU s | Wall s | Largest process, MB | Project on disk, MB | Result |")
-    print("| --- " * 7 + "|")
+    costs: dict[int, dict[str, Cost]] = {size: {} for size in given.sizes}
     for size in given.sizes:
         with tempfile.TemporaryDirectory() as scratch:
             (folder := (given.keep or Path(scratch)) / str(size)).mkdir(parents=True)
             make_job(folder, size)
             for step in STEPS:
-                cells = f"{size:,}", step, *measure(step, folder, given.workers)
-                print(f"| {' | '.join(cells)} |", flush=True)
+                costs[size][step] = measure(step, folder, given.workers)
+                print(f"{size:,} {step}: {costs[size][step]}", file=sys.stderr)
+    print_costs(costs)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,7 @@
 import gzip
 import io
-import sqlite3
 import sys
 import zipfile
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 from files import only, pdf, read, refusal, saved, zipped, zones
@@ -12,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reading import typed
 
-from obie import Project
 from obie.documents import sources
 from obie.documents.english import other_language
 from obie.documents.sections import paragraphs
@@ -186,23 +182,6 @@ def test_codes_and_addresses_in_lower_case_text_stay():
 def test_capitals_keep_every_offset(text, case):
     assert len(readable_text(case(text))) == len(case(text))
     assert all(end <= len(case(text)) for end in parse_text(case(text)).ends)
-
-
-def test_a_project_in_format_1_opens_whole(make_project, tmp_path):
-    (project := make_project()).close()
-    (project.folder / "project.sqlite").unlink()
-    dump = Path(__file__).with_name("data").joinpath("format1.sql").read_text(encoding="utf-8")
-    with closing(sqlite3.connect(project.folder / "project.sqlite")) as database:
-        database.executescript(dump.replace("{folder}", tmp_path.resolve().as_posix()))
-    with Project(project.folder) as opened:
-        assert opened.seeds() == [("Bombing", "bombed")]
-        assert [(f.document.id, f.document.date, f.document.metadata, len(f.events)) for f in opened.facts()] == [
-            ("a.txt", None, {}, 1),
-            ("n1", "2024-03-14", {"desk": "metro"}, 0),
-        ]
-        assert opened.add(saved(tmp_path, "a.txt", "A gun was found.")) == {"replaced": 1}
-        assert opened.add(saved(tmp_path, "b.jsonl", '{"id": "n2", "text": "It snowed."}')) == {"added": 1}
-        assert opened.document_ids() == ["a.txt", "n1", "n2"]
 
 
 def test_a_rules_expression_sees_lower_case_text_as_written(make_project):

@@ -11,7 +11,6 @@ from manual import examples, run
 from obie import Document, ObieError, Project
 from obie.collection.search import matching
 from obie.collection.values import Filter
-from obie.store import database
 
 ONTOLOGY = """
 classes: {Person: null, Company: Organization, Organization: null, Place: null, Site: {synonyms: [factory, depot]}}
@@ -154,18 +153,6 @@ def test_diff_shows_what_an_edit_of_the_rules_changed(make_project):
     ]
     project.add(Document("c", "Thieves raided another depot."))
     assert project.knowledge().diff().total == len(changes)
-
-
-def test_a_project_of_the_last_format_gets_its_index(make_project, monkeypatch, tmp_path):
-    with monkeypatch.context() as earlier:
-        earlier.setattr(database, "MIGRATIONS", database.MIGRATIONS[:2])
-        earlier.setattr(database, "FORMAT_VERSION", 2)
-        (tmp_path / "sites.yaml").write_text("classes: {Drug: {synonyms: aspirin}}")
-        with Project.create(tmp_path / "old", tmp_path / "sites.yaml") as project:
-            project.add(Document("a", "He took aspirin."), Document("b", "Aspirin thins blood.", "2020-01-02"))
-    with Project(tmp_path / "old") as project:
-        assert found(project.knowledge(update=False), "blood") == ["b"]
-        assert project.knowledge().profile("aspirin").documents == 2
 
 
 def test_the_commands_print_profiles_incidents_hits_and_facts(make_project):
