@@ -186,7 +186,9 @@ def test_jobs_show_progress_give_way_are_cancelled_and_outlive_their_process(fol
 
 def test_an_audit_takes_each_answer_once(api):
     assert "not been audited" in api.post("/api/audit/question", json={}, params=WAIT).json()["faults"][0]["message"]
-    done(api.post("/api/audit", json={}, params=WAIT))
+    job = api.post("/api/audit", json={}).json()
+    while job["state"] in ("queued", "running"):
+        job = api.get(f"/api/jobs/{job['id']}", params=WAIT).json()
     scope = {"kinds": ["event"], "only": "facts"}
     asked = done(api.post("/api/audit/question", json=scope, params=WAIT))["result"]["question"]
     answer = {**scope, "question": asked["id"], "answer": "yes"}

@@ -78,6 +78,17 @@ def test_a_discarded_audit_teaches_nothing_and_her_later_word_holds(project):
     assert events(project) == ["b", "d"]
 
 
+def test_incidents_and_fillers_are_asked_about_when_named(project):
+    round_ = project.audit.ask(["incident", "filler"])
+    while question := round_.question():
+        wrong = {"answer": "no"} if isinstance(question, FactQuestion) else {"answer": "fix", f"{question.about}s": []}
+        round_.answer(wrong if question.document.id == "c" else {"answer": "yes"})
+    shares = {layer.kind: layer.rows[0].precision.value for layer in project.audit.report().layers}
+    assert shares == pytest.approx({"incident": 2 / 3, "filler": 2 / 3})
+    project.audit.close()
+    assert [found.document.id for found in project.facts() if found.templates] == ["a", "b"]
+
+
 def test_it_goes_on_where_she_stopped_and_undoes(project):
     round_, other = project.audit.ask(), project.audit.ask()
     first = round_.question()

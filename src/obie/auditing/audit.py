@@ -120,7 +120,7 @@ class Audit:
                 (SELECT count(*) FROM statements WHERE number > ?) FROM documents""",
             (then["domain"], then["last"]),
         ).fetchone()
-        if others or then["domain"] not in self._domains.possible_digests():
+        if others > _MOST_CHANGED * documents or then["domain"] not in self._domains.possible_digests():
             return "The ontology, rules, settings or what was taught have changed since its sample was drawn."
         changed = (new + then["facts"] - (facts - new)) / (then["facts"] or 1) + unread / then["documents"]
         if max(changed, abs(documents / then["documents"] - 1)) > _MOST_CHANGED:
