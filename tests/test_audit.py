@@ -82,11 +82,22 @@ def test_incidents_and_fillers_are_asked_about_when_named(project):
     round_ = project.audit.ask(["incident", "filler"])
     while question := round_.question():
         wrong = {"answer": "no"} if isinstance(question, FactQuestion) else {"answer": "fix", f"{question.about}s": []}
-        round_.answer(wrong if question.document.id == "c" else {"answer": "yes"})
+        round_.answer(wrong if question.document.id == "b" else {"answer": "yes"})
     shares = {layer.kind: layer.rows[0].precision.value for layer in project.audit.report().layers}
-    assert shares == pytest.approx({"incident": 2 / 3, "filler": 2 / 3})
+    assert shares == pytest.approx({"incident": 0.5, "filler": 0.5})
     project.audit.close()
-    assert [found.document.id for found in project.facts() if found.templates] == ["a", "b"]
+    assert [found.document.id for found in project.facts() if found.templates] == ["a"]
+
+
+def test_answers_that_are_all_yes_start_no_judge(incidents):
+    incidents.add(*(Document(str(day), f"A rebel bombed the bridge on day {day}.") for day in range(24)))
+    incidents.audit.begin()
+    round_ = incidents.audit.ask(["event", "role"], only="facts")
+    for _ in range(25):
+        round_.answer({"answer": "yes"})
+    assert incidents.audit.close() == 25
+    incidents.update()
+    assert not incidents.domain.taught.judges
 
 
 def test_it_goes_on_where_she_stopped_and_undoes(project):

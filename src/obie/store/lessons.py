@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import Counter
+from dataclasses import replace
 
-from obie.domain.learned import MENTION
+from obie.domain.learned import FILLER, MENTION, RELATION, TRIGGER
 from obie.domain.verdicts import Said, Verdict
 from obie.ontology import Ontology
 from obie.store.answers import ANSWER, Answers
@@ -12,6 +14,7 @@ from obie.store.database import State
 from obie.store.log import Log
 
 _FEWEST_CORRECTIONS = 20  # A judge that began from fewer would change many facts, on little evidence.
+_FEWEST_OF_EACH = 5  # right and wrong. One that has seen only right facts takes nearly anything for one.
 
 
 class Lessons:
@@ -34,9 +37,15 @@ class Lessons:
         if not corrections:
             return everything, tuple(everything.held)
         asked = self._answers.read(ontology, without=corrections)
-        has_judges = asked.verdicts or any(not ontology.is_event(name) for name, _ in self._log.seeds(ontology))
-        is_enough = has_judges or len(corrections - waiting) >= _FEWEST_CORRECTIONS
-        return self._answers.read(ontology, without=waiting) if is_enough else asked, tuple(everything.held)
+        has_seeds = any(not ontology.is_event(name) for name, _ in self._log.seeds(ontology))
+        if not (asked.verdicts or has_seeds or len(corrections - waiting) >= _FEWEST_CORRECTIONS):
+            return asked, tuple(everything.held)
+        said = self._answers.read(ontology, without=waiting)
+        sides = Counter((verdict.task, bool(verdict.label)) for verdict in said.verdicts)
+        untaught = {MENTION, TRIGGER, FILLER, RELATION} - {v.task for v in asked.verdicts}
+        untaught -= {MENTION} if has_seeds else set()
+        lopsided = {task for task in untaught if min(sides[task, True], sides[task, False]) < _FEWEST_OF_EACH}
+        return replace(said, verdicts=[v for v in said.verdicts if v.task not in lopsided]), tuple(everything.held)
 
     def terms(self, ontology: Ontology) -> list[tuple[str, str]]:
         """Each class with the words that a correction gave it, unless a later one took them away."""
