@@ -14,7 +14,6 @@ from obie.store.database import State
 from obie.store.log import Log
 
 _FEWEST_CORRECTIONS = 20  # A judge that began from fewer would change many facts, on little evidence.
-_FEWEST_OF_EACH = 5  # right and wrong. One that has seen only right facts takes nearly anything for one.
 
 
 class Lessons:
@@ -44,7 +43,8 @@ class Lessons:
         sides = Counter((verdict.task, bool(verdict.label)) for verdict in said.verdicts)
         untaught = {MENTION, TRIGGER, FILLER, RELATION} - {v.task for v in asked.verdicts}
         untaught -= {MENTION} if has_seeds else set()
-        lopsided = {task for task in untaught if min(sides[task, True], sides[task, False]) < _FEWEST_OF_EACH}
+        # A judge that has seen only right facts takes nearly anything for one.
+        lopsided = {task for task in untaught if min(sides[task, True], sides[task, False]) < _FEWEST_CORRECTIONS // 4}
         return replace(said, verdicts=[v for v in said.verdicts if v.task not in lopsided]), tuple(everything.held)
 
     def terms(self, ontology: Ontology) -> list[tuple[str, str]]:
