@@ -4,6 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from obie.cli.commands import app
@@ -15,6 +16,14 @@ def run(*arguments, status=0):
     done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     assert done.exit_code == status, done.stderr
     return done
+
+
+def commands(command=None, words="obie"):
+    """Each command's words, with the spellings of its options."""
+    command = command or get_command(app)
+    if hasattr(command, "commands"):
+        return [found for name, sub in command.commands.items() for found in commands(sub, f"{words} {name}")]
+    return [(words, {spelling for parameter in command.params for spelling in parameter.opts})]
 
 
 def examples(page, language):

@@ -12,6 +12,7 @@ class Request:
     path: str
     headers: dict
     body: object
+    method: str
 
 
 @dataclass
@@ -33,7 +34,8 @@ def serving(pages=None):
     class Handler(BaseHTTPRequestHandler):
         def answer(self):
             sent = self.rfile.read(int(self.headers.get("content-length", 0)))
-            request = Request(self.path, {k.lower(): v for k, v in self.headers.items()}, sent and json.loads(sent))
+            headers = {name.lower(): value for name, value in self.headers.items()}
+            request = Request(self.path, headers, sent and json.loads(sent), self.command)
             site.requests.append(request)
             page = site.pages.get(self.path.partition("?")[0], (404, {}, ""))
             page = page(request) if callable(page) else page
@@ -48,7 +50,7 @@ def serving(pages=None):
                 for chunk in [body] if isinstance(body, bytes) else body:
                     self.wfile.write(chunk)
 
-        do_GET = do_POST = answer
+        do_GET = do_HEAD = do_POST = answer
 
         def log_message(self, *_):
             pass

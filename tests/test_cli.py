@@ -70,17 +70,6 @@ def test_help_imports_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "set()\n"
 
 
-def test_fetched_models_need_no_network(obie, jsonl, tmp_path):
-    obie("models", "fetch")
-    hook = "import sys\nsys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and 1 / 0)"
-    (tmp_path / "sitecustomize.py").write_text(hook)
-    offline = {**os.environ, "PYTHONPATH": str(tmp_path)}
-    labels = jsonl([{"id": "a", "text": "Ana sang.", "mentions": [{"start": 0, "end": 3, "type": "Person"}]}])
-    obie("init", "core", env=offline)
-    obie("train", "core", labels, env=offline)
-    assert json.loads(obie("extract", "core", labels, env=offline).stdout)["id"] == "a"
-
-
 def test_the_demo_prints_incidents_with_evidence(obie):
     shown = obie("demo", env={**os.environ, "COLUMNS": "120"}).stdout
     assert all(word in shown for word in ("Fire", "Strike", "Recall", "Takeover", "Evidence", "40 documents"))

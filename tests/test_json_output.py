@@ -7,10 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from manual import run
-from typer.main import get_command
-
-from obie.cli.commands import app
+from manual import commands, run
 
 SERVERS = {"obie serve", "obie mcp"}
 RULES = """
@@ -20,14 +17,8 @@ RULES = """
 """
 
 
-def commands(command, words="obie"):
-    if hasattr(command, "commands"):
-        return [found for name, sub in command.commands.items() for found in commands(sub, f"{words} {name}")]
-    return [(words, {spelling for parameter in command.params for spelling in parameter.opts})]
-
-
 def test_every_command_prints_json_unless_it_serves_or_writes_a_file():
-    lacking = [words for words, options in commands(get_command(app)) if options.isdisjoint({"--json", "--output"})]
+    lacking = [words for words, options in commands() if options.isdisjoint({"--json", "--output"})]
     assert set(lacking) <= SERVERS
 
 

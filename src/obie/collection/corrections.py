@@ -29,6 +29,7 @@ from obie.store.database import snapshot, transaction
 from obie.store.documents import Documents
 from obie.store.log import UNDO, Log
 
+_REMOVED = "The document was removed meanwhile, with all that was said about it."
 _WITNESSES = 10  # A merge holds while one of these is left on each side.
 
 
@@ -169,6 +170,8 @@ class Corrections:
         document = verdicts[0].document
         entry = {"task": verdicts[-1].task, "answer": answer, "verdicts": list(map(asdict, verdicts))}
         with transaction(self._database):
+            if not self._documents.has(document):
+                raise ObieError(_REMOVED)
             number = self._log.append(ANSWER, {**entry, "correction": wording}, document)
             documents = self._outdate([document])
         return self._done(number, documents)
@@ -189,8 +192,8 @@ class Corrections:
 
     def _done(self, number: int, documents: list[str]) -> Entry:
         self._redo(documents)
-        entry = self._history.entry(number)
-        assert entry
+        if not (entry := self._history.entry(number)):
+            raise ObieError(_REMOVED)
         return entry
 
 

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import multiprocessing
 import secrets
+import signal
+import sys
 import threading
 import time
 from collections import deque
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -151,6 +154,7 @@ class Lane:
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
             process = context.Process(target=work, args=(self._folder, theirs, self._is_background))
+            _deafen()
             process.start()
             theirs.close()
             self._worker = process, ours
@@ -164,3 +168,10 @@ class Lane:
                 connection.close()
             process.terminate()
             process.join()
+
+
+def _deafen() -> None:
+    """A process that this thread starts cannot hear Ctrl-C, even while it is still importing."""
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # Its first start would undo the next line.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})

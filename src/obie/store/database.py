@@ -138,8 +138,7 @@ def connect(path: Path) -> sqlite3.Connection:
             _check_version(database)
             for setting in ("foreign_keys = ON", "secure_delete = ON", "cache_size = -65536"):
                 database.execute(f"PRAGMA {setting}")
-            if not is_read_only(path):
-                database.execute("PRAGMA journal_mode = WAL")
+            database.execute("PRAGMA query_only = ON" if is_read_only(path) else "PRAGMA journal_mode = WAL")
             if _version(database) < FORMAT_VERSION:
                 _migrate(database)
         except (ObieError, sqlite3.Error) as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import json
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -176,7 +177,9 @@ def new_folder(path: Path) -> Iterator[Folder]:
 
 @cache
 def _stand_in(project: Path) -> Draft:
-    return scratch_folder()
+    scratch = scratch_folder()
+    atexit.register(clear_drafts, scratch.path.parent)  # Workers have their own, and cannot clear them.
+    return scratch
 
 
 def _own_copy(readings: Sequence[Reading], branches: Collection[str]) -> tuple[str, bytes, Ontology]:

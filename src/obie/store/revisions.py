@@ -22,12 +22,15 @@ def carry_over(
 ) -> None:
     """`digest` is the present domain's, and `rest` is of all that went into it but the rules' text."""
     rules, implications = read_rules(rules_text, "", ontology)
-    for key, content in database.execute("SELECT * FROM learned WHERE digest GLOB 'rules *'").fetchall():
+    known = dict(database.execute("SELECT * FROM learned WHERE digest GLOB 'rules *'"))
+    for key, content in known.items():
         earlier, (its_rest, its_text) = key.removeprefix("rules "), json.loads(content)
         if earlier != digest and its_rest == rest:
             its_rules, its_implications = read_rules(its_text, "", ontology)
             if its_implications == implications:
                 _keep_untouched(database, analyses, earlier, digest, changed_rules(its_rules, rules))
+    if f"rules {digest}" in known:  # A project that is up to date may be read-only, or busy.
+        return
     with transaction(database):
         database.execute(
             "DELETE FROM learned WHERE digest GLOB 'rules *' AND substr(digest, 7) NOT IN "
