@@ -26,8 +26,8 @@ import httpx2
 from forks import Command, damage, leftovers, news_project, stories, write_lines
 
 from obie import Annotations, Project
+from obie.drafts import clear_drafts
 from obie.records import to_record
-from obie.textfiles.drafts import clear_drafts
 
 STORIES = stories(40)
 READS = "project documents facts profiles incidents search?words=fire timeline history seeds tree trend doubts changes"

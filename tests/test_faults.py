@@ -17,12 +17,12 @@ from servers import serving
 
 from obie import Document, ObieError, Project
 from obie.collection.corrections import Corrections
+from obie.drafts import clear_drafts, filling, replacing, scratch_folder
 from obie.faults import faults_of
 from obie.language import models
 from obie.language.encoder import Encoder
 from obie.server.jobs import Job, Lane
 from obie.store.database import FORMAT_VERSION, transaction
-from obie.textfiles.drafts import clear_drafts, filling, replacing, scratch_folder
 
 ROOT = Path(__file__).parent.parent
 OBIE = sys.executable, "-m", "obie"
@@ -55,7 +55,7 @@ def test_with_only_loopback_and_with_full_and_read_only_disks():
 
 def test_the_next_writer_clears_a_killed_ones_draft_and_spares_a_live_ones(tmp_path):
     code = """import os, pathlib, sys
-from obie.textfiles.drafts import filling, replacing, scratch_folder
+from obie.drafts import filling, replacing, scratch_folder
 with replacing(pathlib.Path("a")), filling(pathlib.Path("b")), scratch_folder(pathlib.Path()):
     os.kill(os.getpid(), 9)"""
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=False)

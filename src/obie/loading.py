@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Unpack
 
+from obie.drafts import Draft, scratch_folder
 from obie.faults import Fault
 from obie.progress import Progress, silent
 from obie.project import PathLike, Project
 from obie.project.opening import raise_fault
 from obie.runs.extractor import Options
-from obie.textfiles.drafts import Draft, scratch_folder
 
 
 class _Temporary(Project):

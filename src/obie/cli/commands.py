@@ -61,7 +61,7 @@ def demo(
     """Extract from the bundled example and show the result."""
     from obie.cli import reports, terminal
     from obie.demo import build_demo
-    from obie.textfiles.drafts import scratch_folder
+    from obie.drafts import scratch_folder
 
     with (
         terminal.reporting() as reporter,

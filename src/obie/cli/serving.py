@@ -25,11 +25,11 @@ def serve(
     from contextlib import suppress
 
     from obie.cli.terminal import say
+    from obie.drafts import is_vacant
     from obie.faults import ObieError
     from obie.project import Project
     from obie.server import listening
     from obie.server.guard import is_loopback
-    from obie.textfiles.drafts import is_vacant
 
     chosen = os.environ.get("OBIE_TOKEN")
     if chosen and not (len(chosen) >= 16 and chosen.isascii() and chosen.replace("-", "").replace("_", "").isalnum()):

@@ -13,6 +13,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StringConstrai
 from obie.collection.decisions import IDENTITY
 from obie.domain.learned import FILLER, INCIDENT, MENTION, REALIS, RECORD, RELATION, ROLE, SAME, TRIGGER
 from obie.domain.verdicts import Anchor, Ruling, Verdict
+from obie.drafts import replacing
 from obie.faults import Fault, ObieError
 from obie.ontology import Ontology
 from obie.store.answers import ANSWER, Answers
@@ -20,7 +21,6 @@ from obie.store.database import digest_of
 from obie.store.documents import Documents
 from obie.store.log import SEED, UNDO, WITHDRAWN_SEED, Log, Logged
 from obie.textfiles import read_text
-from obie.textfiles.drafts import replacing
 
 FORMAT = {"obie": "log", "version": 1}
 _KINDS = (SEED, WITHDRAWN_SEED, ANSWER, IDENTITY, UNDO)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import shutil
 from pathlib import Path
 
+from obie.drafts import scratch_folder
 from obie.progress import Progress, silent
 from obie.project import Project
-from obie.textfiles.drafts import scratch_folder
 
 FILES = Path(__file__).parent
 PACK = FILES / "company-news.obie"

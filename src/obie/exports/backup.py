@@ -9,13 +9,13 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from obie.drafts import scratch_folder
 from obie.exports.targets import several_files
 from obie.faults import Fault, ObieError
 from obie.store.database import open_file
 from obie.store.folder import Folder, check_vacant, new_folder
 from obie.store.scrubbing import drop_erased_words
 from obie.textfiles import format_suffix
-from obie.textfiles.drafts import scratch_folder
 
 _ATTEMPTS = 10
 

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, BinaryIO, cast
 
+from obie.drafts import filling, is_vacant, replacing
 from obie.faults import Fault, ObieError
 from obie.textfiles import format_suffix
-from obie.textfiles.drafts import filling, is_vacant, replacing
 
 Create = Callable[[str], IO[bytes]]
 """Opens a new file of that name. It must be closed before the next is opened."""

@@ -17,9 +17,9 @@ from typing import Any
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from obie.drafts import scratch_folder
 from obie.faults import Breakdown, Fault, ObieError
 from obie.progress import Progress, silent
-from obie.textfiles.drafts import scratch_folder
 
 FOLDER_VARIABLE = "OBIE_MODELS"
 PARSER = "en_core_web_sm"

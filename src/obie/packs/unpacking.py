@@ -11,6 +11,7 @@ from pathlib import Path
 from zlib import crc32
 
 from obie.documents.sources import Source, open_archive, unpacked
+from obie.drafts import scratch_folder
 from obie.faults import Breakdown, Fault, ObieError
 from obie.language.encoder import Encoder
 from obie.language.models import encoder_name
@@ -24,7 +25,6 @@ from obie.store.domains import Domains
 from obie.store.folder import Folder, check_vacant, create_folder, new_folder
 from obie.store.log import Log
 from obie.store.packed import WAY_OUT
-from obie.textfiles.drafts import scratch_folder
 
 
 def unpack(content: bytes, place: str, target: Path, progress: Progress) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from obie.annotations import Annotations, Document
 from obie.documents.reading import Input, read_documents
+from obie.drafts import replacing
 from obie.extraction.cascade import failure
 from obie.extraction.chains import Chains
 from obie.extraction.explanation import Explanation, explain, locate
@@ -19,7 +20,6 @@ from obie.faults import Fault, ObieError
 from obie.progress import tracked
 from obie.project.opening import OpenProject, PathLike
 from obie.runs.shards import Shards
-from obie.textfiles.drafts import replacing
 
 if TYPE_CHECKING:
     from obie.learning.evaluation import Evaluation

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from obie.domain.verdicts import Verdict
+from obie.drafts import scratch_folder
 from obie.extraction import EXTRACTION_VERSION
 from obie.extraction.stages import Stages
 from obie.faults import ObieError
@@ -23,7 +24,6 @@ from obie.store.database import connect, digest_of, transaction
 from obie.store.domains import Domains
 from obie.store.folder import Folder
 from obie.store.packed import classifier_version
-from obie.textfiles.drafts import scratch_folder
 
 Parses = list[tuple[Any, ...]]
 """Rows of the table of that name."""

@@ -11,13 +11,13 @@ from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
 
 from fastapi import Depends, Request
 
+from obie.drafts import scratch_folder
 from obie.faults import Fault
 from obie.project import Project
 from obie.server.errors import Refusal
 from obie.server.jobs import Job, Lane
 from obie.server.opening import Opened
 from obie.server.worker import BROKEN, DONE
-from obie.textfiles.drafts import scratch_folder
 from obie.workshop.workshop import Overview
 
 P = ParamSpec("P")

@@ -13,13 +13,13 @@ import numpy as np
 
 from obie.annotations import Document
 from obie.documents.sections import sections
+from obie.drafts import put_in_cache
 from obie.language import parser
 from obie.language.analysis import Analysis
 from obie.language.encoder import Vectors, load_encoder
 from obie.language.graph import GRAPH_VERSION
 from obie.language.parse import Parse
 from obie.store.database import digest_of
-from obie.textfiles.drafts import put_in_cache
 
 CACHE_LIMIT = 1 << 30
 

@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
+from obie.drafts import Draft, clear_drafts, filling, is_vacant, scratch_folder
 from obie.faults import Fault, ObieError
 from obie.ontology import Ontology
 from obie.ontology.branches import take_branches
@@ -23,7 +24,6 @@ from obie.store.database import connect, is_read_only
 from obie.store.ontology_cache import keep_ontology
 from obie.store.settings import read_settings
 from obie.textfiles import format_suffix
-from obie.textfiles.drafts import Draft, clear_drafts, filling, is_vacant, scratch_folder
 
 _ONTOLOGY_SUFFIXES = {suffix for usual in SUFFIXES.values() for suffix in usual}
 _RULES_PREAMBLE = """\

@@ -8,11 +8,11 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from obie.drafts import put_in_cache
 from obie.ontology import Class, Ontology, Property
 from obie.ontology.model import Scope
 from obie.ontology.reading import READING_VERSION, uncollected
 from obie.store.database import digest_of
-from obie.textfiles.drafts import put_in_cache
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter

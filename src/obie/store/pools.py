@@ -13,6 +13,7 @@ from obie.annotations import Document
 from obie.domain.learned import LEARNING_VERSION, Domain
 from obie.domain.saving import dump, load
 from obie.domain.verdicts import Verdict
+from obie.drafts import put_in_cache
 from obie.faults import ObieError
 from obie.language.analysis import Analysis
 from obie.language.threads import one_thread
@@ -22,7 +23,6 @@ from obie.progress import Progress, tracked
 from obie.store.analyses import Analyses
 from obie.store.database import digest_of
 from obie.store.documents import Documents
-from obie.textfiles.drafts import put_in_cache
 
 
 def open_study(

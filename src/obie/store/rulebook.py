@@ -14,11 +14,11 @@ from filelock import FileLock
 
 from obie.domain import listing
 from obie.domain.learned import InducedRule
+from obie.drafts import replacing
 from obie.faults import Fault, ObieError
 from obie.located import Located, read_yaml
 from obie.store.database import digest_of
 from obie.textfiles import text_if_any
-from obie.textfiles.drafts import replacing
 
 KINDS = ("event", "relation", "mention")
 

@@ -18,13 +18,13 @@ from filelock import FileLock
 from obie.domain.conditions import read_conditions
 from obie.domain.lexicon import LISTED, is_capitalised, ontology_terms
 from obie.domain.terms import INDEX_VERSION, Term, TermIndex, write_index
+from obie.drafts import Draft, put_in_cache
 from obie.faults import Fault, ObieError
 from obie.ontology import Ontology
 from obie.progress import Progress, counted
 from obie.store.database import digest_of
 from obie.tables import Table, column_key, read_tables
 from obie.textfiles import format_suffix, read_bytes
-from obie.textfiles.drafts import Draft, put_in_cache
 
 MOST_FAULTS = 20  # that are named for one list
 LONGEST_TERM = 300  # characters

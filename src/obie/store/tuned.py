@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zlib import crc32
 
+from obie.drafts import scratch_folder
 from obie.extras import require
 from obie.faults import ObieError
 from obie.progress import Progress
 from obie.store.database import digest_of
-from obie.textfiles.drafts import scratch_folder
 
 if TYPE_CHECKING:
     from obie.documents.labels import Labels

@@ -14,6 +14,7 @@ from obie.annotations import Document
 from obie.documents.labels import read_labelled
 from obie.documents.reading import read_source
 from obie.documents.sources import Found, Source
+from obie.drafts import scratch_folder
 from obie.faults import Fault, ObieError
 from obie.ontology import Ontology
 from obie.ontology.checking import Report, report_on
@@ -21,7 +22,6 @@ from obie.ontology.formats import YAML
 from obie.ontology.outline import sketch_text
 from obie.ontology.reading import survey
 from obie.packs.contents import is_pack
-from obie.textfiles.drafts import scratch_folder
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from obie.collection.history import History
 from obie.collection.index import Index
 from obie.collection.knowledge import Knowledge
 from obie.collection.values import Filter, Page, Thing
+from obie.drafts import scratch_folder
 from obie.editing import Edit, Editor
 from obie.faults import Fault, ObieError
 from obie.language.gazetteer import gazetteer_version
@@ -26,7 +27,6 @@ from obie.store.folder import Folder
 from obie.store.log import Log
 from obie.store.ontology_cache import keep_ontology
 from obie.store.renames import CLASS
-from obie.textfiles.drafts import scratch_folder
 from obie.workshop import shelf, spread
 from obie.workshop.dossiers import Dossier, dossier_of
 from obie.workshop.rules import Rules
