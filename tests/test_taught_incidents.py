@@ -95,7 +95,7 @@ def test_a_dateline_fills_no_role_and_says_nothing(taught):
 
 def test_a_seed_finds_the_whole_of_its_phrase(make_project):
     project = make_project(ONTOLOGY, seeds={"Recall": ["recall"], "Hazard": ["hazard"]})
-    project.add(Document("a", "Wexley Inc. recalled 900 children's coats because of a strangulation hazard."))
+    project.add(Document("a", "Wexley Inc. recalled 900 children's coats because of an entrapment hazard."))
     [template] = next(iter(project.facts())).templates
-    assert template.slots["hazard"] == [["strangulation hazard"]]
+    assert template.slots["hazard"] == [["entrapment hazard"]]
     assert template.slots["units"] == [["900"]]

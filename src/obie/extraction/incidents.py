@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from obie.annotations import Annotations, Filler, Mention, Span, values_agree
-from obie.domain.learned import FILLER, INCIDENT, SAME, Domain
+from obie.domain.learned import FILLER, INCIDENT, SAME, TRIGGER, Domain
 from obie.extraction.answers import ORIGIN
 from obie.extraction.reports import Report, is_record
 from obie.extraction.scenarios import REACH, as_part_of, implied_events, refined, spread, wholes_of
@@ -26,7 +26,10 @@ class Incidents:
         self.is_learned = has_learned_templates(domain)
         self.typed = sorted((mention for mention in found.mentions if mention.type), key=lambda mention: mention.span)
         self._told: list[tuple[int, int]] = []  # where each report so far starts, and its incident's number
-        answers = (v for v in domain.verdicts if v.task == SAME and v.document == found.document.id)
+        own = [verdict for verdict in domain.verdicts if verdict.document == found.document.id]
+        denied = (v.spans[0].find(found.document.text) for v in own if v.task == FILLER and not v.label)
+        self.no_fillers = {Span(*place, found.document.text[slice(*place)]) for place in denied if place}
+        answers = (verdict for verdict in own if verdict.task == SAME)
         located = (([anchor.find(found.document.text) for anchor in v.spans], bool(v.label)) for v in answers)
         self.answers = {(one, other): is_same for (one, other), is_same in located if one and other}
 
@@ -124,11 +127,13 @@ class Incidents:
         return Report(template, (*incident.anchors, *report.anchors), days, incident.places | report.places)
 
     def _completed(self, incident: Report, used: set[object]) -> Report:
-        """With its date and, where no labels or answers say what fills a role, the fillers that the text suggests."""
+        """With its date and, where incidents hang on triggers, the fillers that the text suggests for empty roles."""
         template = incident.template
         more: tuple[Filler, ...] = ()
-        if template.triggers and not self.is_learned and not self.domain.learned.committees:
-            free = [(mention, gap) for mention, gap in self._near(incident) if self._thing(mention.span) not in used]
+        is_open = not self.is_learned or TRIGGER in self.domain.taught.judges
+        if template.triggers and is_open and not self.domain.learned.committees:
+            near = ((m, gap) for m, gap in self._near(incident) if m.span not in self.no_fillers)
+            free = [(mention, gap) for mention, gap in near if self._thing(mention.span) not in used]
             more = tuple(spread(incident, free, self.found, self.ontology))
             used.update(self._thing(filler.span) for filler in more)
         if FILLER in self.domain.taught.judges:

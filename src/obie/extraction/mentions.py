@@ -12,7 +12,7 @@ from obie.extraction.spans import Decide
 from obie.extraction.variants import name_words, shortens
 from obie.language.clauses import dependents
 from obie.language.dictionary import known_words
-from obie.language.parse import Tokens
+from obie.language.parse import Parse, Tokens
 from obie.language.phrases import IDIOMS, NOUNS, appositives, is_pronoun, phrase_of
 from obie.language.quotations import SAYING
 from obie.ontology.vocabularies import AMOUNT_KINDS
@@ -97,11 +97,7 @@ def _phrase(chart: Chart, tokens: Tokens, entry: Entry) -> Tokens | None:
         chart.note(tokens, f'matches the {entry}, but only modifies "{parse.words[governor]}".')
         return None
     leftmost = phrase_of(parse, last)[0]
-    while (
-        first > leftmost
-        and not chart.name_at(first - 1)
-        and (parse.deps[first - 1] == "compound" or parse.words[first - 1] == "-")
-    ):
+    while first > leftmost and not chart.name_at(first - 1) and _joins(parse, first - 1):
         first -= 2 if parse.words[first - 1] == "-" and first - 2 >= leftmost else 1
     return first, stop
 
@@ -116,6 +112,13 @@ def _whole_name(chart: Chart, tokens: Tokens, entry: Entry) -> Tokens | None:
         chart.note(tokens, f"matches the {entry}, but is only a part of a longer name.")
         return None
     return named.tokens if named.kind in chart.ontology.kinds(entry.meaning) else tokens
+
+
+def _joins(parse: Parse, token: int) -> bool:
+    """Whether it makes a compound with the next word. The parser takes some nouns for adjectives: "[burn] hazard"."""
+    word = parse.lowers[token]
+    is_noun = parse.deps[token] == "amod" and word in known_words("noun") and word not in known_words("adj")
+    return is_noun or parse.deps[token] == "compound" or word == "-"
 
 
 def _from_names(chart: Chart, terms: Sequence[Proposal]) -> Iterator[Proposal]:

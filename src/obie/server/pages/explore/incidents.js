@@ -69,7 +69,7 @@ function Table({ page, params }) {
           <thead>
             <tr>
               <th>${count(page.total, "incident")}</th>
-              <th>Date</th>
+              <th>When</th>
               ${columns.map(
                 (role) => html`<th>${title(role)}</th>`,
               )}${hasRest && html`<th>${columns.length ? "Other details" : "Details"}</th>`}
