@@ -10,6 +10,7 @@ import pytest
 from manual import DOCS, examples, run
 
 from obie import Document, Filter, Project, demo
+from obie.domain.learned import Learned
 from obie.ontology.sketch import read_sketch
 
 TEXTS = {
@@ -97,7 +98,8 @@ def test_corrections(news):
     assert "rejected" in Path("ann.jsonl").read_text(encoding="utf-8")
 
 
-def test_exports_and_labels(news):
+def test_exports_and_labels(news, monkeypatch):
+    monkeypatch.setattr("obie.learning.training.learn", lambda *_, **__: Learned())  # Fitting is tested elsewhere.
     shell("formats.md", 0)
     assert all(Path(name).exists() for name in ("news.xlsx", *re.findall(r"=(\S+)", examples("formats.md", "sh")[1])))
     shell("incidents.md", 0, attacks="news")

@@ -153,5 +153,11 @@ def _entity(mentions: list[Mention], chains: Chains, ontology: Ontology) -> Enti
     # A headline's capitals make no name: of the spellings of one string, that with the fewest is the usual one.
     usual = {text.lower(): text for text in sorted(texts, key=lambda text: -sum(map(str.isupper, text)))}
     speaker = next((value for trait, value in sorted(traits.values) if trait == "speaker"), "")
-    name = max(usual.values(), key=lambda text: (not text.islower(), len(text)), default=speaker)
+    # What has no name is called by its first noun. Later ones are vaguer: "pajamas", then "the garments".
+    noun = name_words(texts[:1])[-1:]
+    name = max(
+        usual.values(),
+        key=lambda text: (not text.islower(), text.islower() and name_words([text])[-1:] == noun, len(text)),
+        default=speaker,
+    )
     return Entity(" ".join(name.split()), finest.type if finest else None, tuple(mentions))

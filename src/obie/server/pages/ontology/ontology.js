@@ -23,7 +23,7 @@ export function Ontology({ tab, params }) {
   const isSuggesting = tab === "suggestions";
   return html`
     <${Heading} title="Ontology" lead=${lead.join(" · ")}>
-      <${Button} icon="lightbulb" to=${href("ontology/suggestions")}>Suggested classes<//>
+      <${Button} icon="lightbulb" to=${href("ontology/suggestions")}>Suggested terms<//>
       <${Opener}
         kind="primary"
         icon="plus"

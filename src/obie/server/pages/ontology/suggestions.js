@@ -12,7 +12,7 @@ import { Progress } from "../parts/progress.js";
 
 export const Suggestions = () => html`
   <header>
-    <h1>Suggested classes</h1>
+    <h1>Suggested terms</h1>
     <p class="quiet">What your documents often speak of, and the ontology has no term for.</p>
   </header>
   <${NeedsFacts} purpose="see what the ontology lacks"><${List} /><//>
@@ -48,7 +48,7 @@ function List() {
 }
 
 function Suggestion({ one, onDismiss }) {
-  const place = one.parent && (one.kind === "role" ? `of ${label(one.parent)}` : `under ${title(one.parent)}`);
+  const place = one.parent && (one.kind === "role" ? `of ${label(one.parent)}` : `under ${one.parent.includes(":") ? one.parent : title(one.parent)}`);
   return html`
     <section class="section">
       <header>
