@@ -21,6 +21,7 @@ from obie.store.domains import Domains
 from obie.store.log import Logged
 
 _MOST_CHANGED = 0.05  # So small a share of the facts cannot move a figure by more than as many points.
+NOT_AUDITED = "The project has not been audited. Begin with `obie audit`."
 _CLOSE = "Close it with `obie audit --close`, and then begin another."
 
 
@@ -109,7 +110,7 @@ class Audit:
 
     def _begun(self) -> Logged:
         if not (begun := self._audits.latest()):
-            raise ObieError("The project has not been audited. Begin with `obie audit`.")
+            raise ObieError(NOT_AUDITED)
         return begun
 
     def _staleness(self, begun: Logged) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rich import box
 from rich.table import Column, Table
 
+from obie.auditing.audit import NOT_AUDITED
 from obie.auditing.intervals import Estimate
 from obie.auditing.report import Layer, Report
 from obie.cli.terminal import complain, count, out, print_json, printable, say, tell
@@ -13,7 +14,7 @@ from obie.faults import ObieError
 
 def show_report(report: Report | None, *, as_json: bool) -> None:
     if not report:
-        raise ObieError("The project has not been audited. Begin with `obie audit`.")
+        raise ObieError(NOT_AUDITED)
     if as_json:
         print_json(report)
         return

@@ -15,7 +15,7 @@ const CONFIDENCES = [
 ];
 
 export const filtersOf = (params) => Object.fromEntries(KEYS.map((key) => [key, params[key]]));
-export const isFiltered = (params) => [...KEYS, "words"].some((key) => params[key]);
+const isFiltered = (params) => [...KEYS, "words"].some((key) => params[key]);
 
 export function Filters({ params, search, kinds = ["event"], children }) {
   const [isOpen, setOpen] = useState(false);

@@ -13,7 +13,7 @@ function partOf(line, fact) {
   return exact >= 0 ? exact : fact.parts.findIndex(inRole);
 }
 
-export function showLine(line) {
+function showLine(line) {
   const target = line.profile?.startsWith("i") ? { incident: line.profile } : { profile: line.profile };
   showEvidence(line.text, line.facts, { lead: title(line.type), partOf: (fact) => partOf(line, fact), ...target });
 }

@@ -9,7 +9,7 @@ if (given) {
 // The whole address may be pasted into a tab that is open already.
 addEventListener("hashchange", () => location.hash.startsWith("#token=") && location.reload());
 
-export class Problem extends Error {
+class Problem extends Error {
   constructor(faults, status) {
     super(faults.map(worded).join("\n"));
     Object.assign(this, { faults, status });

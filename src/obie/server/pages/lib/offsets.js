@@ -1,6 +1,6 @@
 // The API counts code points, and JavaScript's strings count UTF-16 units. All conversion is here.
 
-export const lengthOf = (text) => [...text].length;
+const lengthOf = (text) => [...text].length;
 export const spanOf = (text) => ({ start: 0, end: lengthOf(text), text });
 export const overlaps = (one, other) => one.start < other.end && other.start < one.end;
 export const contains = (outer, inner) => outer.start <= inner.start && inner.end <= outer.end;

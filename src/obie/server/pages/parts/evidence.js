@@ -8,7 +8,7 @@ import { Button } from "./controls.js";
 import { FactHead, Quotes, Reason, Source, Verdict } from "./facts.js";
 
 const AT_FIRST = 20;
-export const hideEvidence = () => change({ evidence: null });
+const hideEvidence = () => change({ evidence: null });
 
 export function Evidence({ title, lead, facts, partOf = () => -1, profile, incident }) {
   const panel = useRef(null);
