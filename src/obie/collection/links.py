@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import product, starmap
 from typing import TYPE_CHECKING, Any
 
@@ -63,25 +63,29 @@ def stories(seeds: list[Member], members: Members) -> Iterator[tuple[Member, int
 class _Joined:
     """A group while it is being put together. What is asked of it must not cost more as it grows."""
 
+    __slots__ = "_kept", "documents", "members"
+
     def __init__(self, member: Member) -> None:
         self.members, self.documents = [member], {member.document}
+        self._kept: tuple[list[Report], set[str]] | None = None
 
     def take(self, other: _Joined) -> None:
-        if len(self.members) < _MOST_CHECKED:
-            self.__dict__.pop("_checked", None)
         self.members += other.members
         self.documents |= other.documents
 
-    @cached_property
     def _checked(self) -> tuple[list[Report], set[str]]:
+        if self._kept:
+            return self._kept
         reports = [read_form(member.stored_form) for member in self.members[:_MOST_CHECKED]]
-        return reports, concerned(reports)
+        checked = reports, concerned(reports)
+        self._kept = checked if len(reports) == _MOST_CHECKED else None  # From here on they stay the same.
+        return checked
 
     def is_apart_from(self, other: _Joined) -> bool:
         """A document's own incidents were told apart when it was read."""
         if not self.documents.isdisjoint(other.documents):
             return True
-        (ours, here), (theirs, there) = self._checked, other._checked
+        (ours, here), (theirs, there) = self._checked(), other._checked()
         return bool(here and there and here.isdisjoint(there)) or any(starmap(are_apart, product(ours, theirs)))
 
 
