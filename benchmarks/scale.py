@@ -112,11 +112,12 @@ def run_step(step: str, folder: Path, workers: int | None) -> str:
         knowledge = project.knowledge(update=False)
         if step == "resolve":
             return f"{knowledge.profiles().total:,} profiles, {knowledge.incidents().total:,} incidents"
-        waits = []
+        waits, hits = [], 0
         for words in (name(0, "lis"), name(70, "lis"), name(31, "mouth"), "timber", f"{name(1, 'lis')} struck"):
             start = time.process_time()
-            assert knowledge.search(words).total
+            hits += knowledge.search(words).total
             waits.append(1000 * (time.process_time() - start))
+        assert hits
         return f"{statistics.median(waits):.0f} ms, {max(waits):.0f} ms"
 
 

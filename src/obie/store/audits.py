@@ -43,7 +43,7 @@ class Audits:
 
     def answers(self) -> list[Logged]:
         """Those that stand, the oldest first."""
-        undone, begun = {entry["number"] for entry in self._log.entries(UNDO).values()}, self.latest()
+        undone, begun = self._log.undone(), self.latest()
         logged = reversed(self._log.latest([AUDIT_ANSWER], 0, -1))
         return [entry for entry in logged if begun and entry.number > begun.number and entry.number not in undone]
 
