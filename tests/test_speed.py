@@ -17,9 +17,11 @@ from obie import Document
 from obie.domain.network import Inputs, Network, logits_of
 from obie.domain.skim import rough_sentences
 from obie.extraction.pipeline import extract
+from obie.extraction.triage import vectors_for
 from obie.language import encoder
 from obie.language.models import DEFAULT_ENCODER, SHALLOW_ENCODER, SMALL_ENCODER, parser_folder
 from obie.language.parser import parse_text
+from obie.loading import load
 from obie.store import encoders, fast
 
 PROSE = [
@@ -132,7 +134,7 @@ def fast_extract(project, text):
 
 def test_plenty_of_labelled_events_choose_the_small_encoder_and_teach_what_to_skip(make_project, jsonl, monkeypatch):
     monkeypatch.setattr(encoders, "PLENTY", 500)
-    monkeypatch.setattr("obie.learning.distillation._FEWEST_SENTENCES", 30)
+    monkeypatch.setattr("obie.learning.shortcuts._FEWEST_SENTENCES", 30)
     monkeypatch.setattr(fast, "LEAST_TEXT", 1000)
     project, chance = make_project(ONTOLOGY), random.Random(0)
     assert project._domains.analyses.encoder == DEFAULT_ENCODER
@@ -148,6 +150,23 @@ def test_plenty_of_labelled_events_choose_the_small_encoder_and_teach_what_to_sk
     assert [event.type for event in fast_extract(project, text).events] == ["Seizure", "Sinking"]
 
 
+def test_the_default_encoder_reads_only_sentences_like_those_with_facts(make_project, jsonl, monkeypatch, tmp_path):
+    monkeypatch.setattr("obie.learning.shortcuts._FEWEST_SENTENCES", 30)
+    project, chance = make_project(ONTOLOGY), random.Random(0)
+    project.train(jsonl([story(number, chance) for number in range(40)]))
+    document = Document("a", "Shops opened late. Police seized heroin from Anna Novak. A band rehearsed.")
+    [analysis] = project._domains.analyses.of(document)
+    whole, mixed = analysis.vectors().astype(float), vectors_for(analysis, project.domain).astype(float)
+    errors = [np.abs(whole - mixed)[first:stop].mean() / whole.std() for first, stop in analysis.parse.sentences]
+    assert errors[1] < 0.001 < min(errors[0], errors[2]) <= max(errors) < 0.3
+    [found] = project.extract(document)
+    assert [roles(event) for event in found.events] == [{"cargo": "heroin", "suspect": "Anna Novak"}]
+    project.pack(tmp_path / "seizures.obie")
+    with load(tmp_path / "seizures.obie") as packed:
+        assert packed.domain.learned.triage
+        assert [event.confidence for event in next(packed.extract(document)).events] == [found.events[0].confidence]
+
+
 def test_a_named_encoder_is_kept_however_many_the_labels(make_project, monkeypatch):
     monkeypatch.setattr(encoders, "PLENTY", 1)
     document = Document("a", "It sank.", metadata={"events": []})
@@ -157,9 +176,10 @@ def test_a_named_encoder_is_kept_however_many_the_labels(make_project, monkeypat
             (None, document),
             (DEFAULT_ENCODER, document),
             (None, replace(document, metadata={"events": [], "mentions": []})),
+            (None, replace(document, metadata={"templates": []})),
         ]
     ]
-    assert chosen == [SMALL_ENCODER, DEFAULT_ENCODER, DEFAULT_ENCODER]
+    assert chosen == [SMALL_ENCODER, *[DEFAULT_ENCODER] * 3]
 
 
 def test_fast_learns_from_what_the_default_finds_and_forgets_a_removed_document(make_project, monkeypatch):

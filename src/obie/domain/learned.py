@@ -16,7 +16,7 @@ from obie.domain.lexicon import Lexicon
 from obie.domain.linear import Linear
 from obie.domain.network import Floats, Network, Scaler
 from obie.domain.rules import Rule
-from obie.domain.skim import Skim
+from obie.domain.skim import Skim, Triage
 from obie.domain.verdicts import Ruling, Verdict
 from obie.ontology import Ontology
 
@@ -60,6 +60,7 @@ class Learned:
     companions: Mapping[str, tuple[tuple[str, float], ...]] = field(default_factory=dict)  # by `companion_key`
     second_look: Mapping[str, Linear] = field(default_factory=dict)  # at fillers, where there were enough to teach it
     skim: Skim | None = None  # in the `fast` setting
+    triage: Triage | None = None  # where facts are in few enough sentences
 
     @cached_property
     def aliases_by_name(self) -> dict[Words, list[Words]]:

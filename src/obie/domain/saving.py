@@ -16,10 +16,10 @@ from obie.domain.learned import InducedRule
 from obie.domain.linear import Linear
 from obie.domain.network import Inputs, Network, Scaler
 from obie.domain.sheet import Sheet
-from obie.domain.skim import Skim
+from obie.domain.skim import Skim, Triage
 
 T = TypeVar("T")
-_PARTS = (Committee, Tally, Network, Scaler, InducedRule, Judge, Finding, Weights, Sheet, Inputs, Linear, Skim)
+_PARTS = Committee, Tally, Network, Scaler, InducedRule, Judge, Finding, Weights, Sheet, Inputs, Linear, Skim, Triage
 
 
 def dump(record: object) -> bytes:

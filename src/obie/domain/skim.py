@@ -1,4 +1,4 @@
-"""The `fast` setting's judge of sentences. It reads bare words, so that what it passes over is never parsed."""
+"""A judge of sentences. It reads bare words, so that what it passes over need not be parsed or encoded."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from obie.documents.sections import Stretch, paragraphs
-from obie.domain.network import Floats, Inputs, Network, logits_of, plain_code
+from obie.domain.network import Floats, Inputs, Network, Scaler, logits_of, plain_code
 
 WORD = re.compile(r"\w+")
 _END = re.compile(r"(?<!\b[A-Za-z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})[.!?]+[\"”’')]*\s+")
@@ -27,6 +27,12 @@ class Skim:
         """The log odds that each sentence holds a fact."""
         logits = logits_of(self.networks, sentence_inputs(text, sentences))
         return logits[:, 1] - logits[:, 0]
+
+
+@dataclass(frozen=True, slots=True)
+class Triage:
+    skim: Skim  # Its encoder reads the sentences that it passes over.
+    imitation: Scaler  # from that encoder's vectors to the default one's standard scores
 
 
 def rough_sentences(text: str) -> list[list[Stretch]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from obie.annotations import Annotations, Document, Template
 from obie.documents.datelines import find_dateline
@@ -31,6 +31,7 @@ from obie.extraction.skimming import skimmed
 from obie.extraction.spans import decide_spans
 from obie.extraction.stages import INCIDENTS, INFERENCE, MENTIONS, WHOLE, Mark, Stages, add_marks
 from obie.extraction.taught import TaughtReading
+from obie.extraction.triage import vectors_for
 from obie.extraction.triggers import find_triggers
 from obie.language.analysis import Analysis
 from obie.language.threads import one_thread
@@ -54,7 +55,8 @@ def extract(
     gathered, dateline = Gathered(document, domain), find_dateline(document.text)
     dated = replace(document, date=document.date or (dateline.date if dateline else None))
     for analysis in analyses:
-        general = GeneralReading(replace(analysis, document=dated, vectors=cache(analysis.vectors)), domain)
+        vectors = cache(partial(vectors_for, analysis, domain))
+        general = GeneralReading(replace(analysis, document=dated, vectors=vectors), domain)
         with one_thread():
             gathered.add(*_read(general, domain, gathered.chains, watch, stages.until, marks))
     found = replace(gathered.annotations(), domains=chosen)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -42,9 +43,9 @@ class Encoder:
             _PIECES_ON_A_GPU if _GPU in self._session.get_providers() else self.width // _WIDTH_FOR_A_PIECE
         )
 
-    def encode(self, parse: Parse) -> Vectors:
-        """Calls never span documents, so a document's vectors do not depend on what else is read."""
-        calls = list(_calls(self.windows(parse), self._call_size))
+    def encode(self, parse: Parse, *, only: Iterable[bool] | None = None) -> Vectors:
+        """For all the sentences, or `only` those marked. Calls never span documents, so none bears on another."""
+        calls = list(_calls(self.windows(parse, only), self._call_size))
         with ThreadPoolExecutor(count := thread_count()) as threads:
             parts = list((threads.map if min(count, len(calls)) > 1 else map)(self._run, calls))
         return np.concatenate([np.zeros((0, self.width), np.float16), *parts])
@@ -53,8 +54,8 @@ class Encoder:
         pieces = self._tokenizer.encode(word, add_special_tokens=False, padding=None, truncation=None).ids
         return pieces[:_PIECES_OF_A_WORD] or [self.ends[1]]
 
-    def windows(self, parse: Parse) -> Iterator[_Window]:
-        for first, stop in parse.sentences:
+    def windows(self, parse: Parse, only: Iterable[bool] | None = None) -> Iterator[_Window]:
+        for first, stop in parse.sentences if only is None else compress(parse.sentences, only):
             words = [
                 self._pieces(" " * (t == first or parse.starts[t] > parse.ends[t - 1]) + parse.words[t])
                 for t in range(first, stop)

@@ -11,6 +11,7 @@ from obie.learning.aliases import learn_aliases
 from obie.learning.induction import induce_rules
 from obie.learning.lessons import Analyse, prepare_course
 from obie.learning.links import learn_companions, learn_realis, learn_relations, learn_roles
+from obie.learning.shortcuts import learn_triage
 from obie.learning.spans import is_nested, labelled_edges, labelled_terms, learn_spans
 from obie.learning.templates import learn_templates, telling_roles
 from obie.ontology import Ontology
@@ -58,6 +59,7 @@ def learn(
         committees=committees,
         rules=rules,
         second_look=second_look,
+        triage=learn_triage(course, documents, committees.keys(), progress) if committees else None,
         terms=() if MENTION in taggers else labelled_terms(course),
         edges={kind: labelled_edges(course, kind) for kind in taggers},
         nested=tuple(kind for kind in taggers if is_nested(course, kind)),

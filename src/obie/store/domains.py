@@ -29,6 +29,7 @@ from obie.extraction import EXTRACTION_VERSION
 from obie.extraction.general.reading import wants_names
 from obie.extraction.variants import name_words
 from obie.language.gazetteer import gazetteer_version
+from obie.language.models import encoder_folder
 from obie.learning.pool import teachable
 from obie.learning.study import Study
 from obie.ontology import Ontology
@@ -167,6 +168,8 @@ class Domains:
             rules, implications = read_rules(rules_text, str(self._folder.rules), ontology)
             kept = learned_under(self._database, learned_digest)
             learned = load(kept, Learned) if kept else self.learn() if labels else self.packed.learned()
+            if learned.triage:
+                encoder_folder(learned.triage.skim.encoder, self._progress)
             terms = (*learned.terms, *self.lessons.terms(self.ontology()))
             lexicon = build_lexicon(ontology, self._lists.indexes(ontology, lists), seeds, terms)
             self._base = (

@@ -57,13 +57,13 @@ class Encoders:
 
 
 def _need_no_more(labelled: Iterable[Document]) -> bool:
-    """Plenty of labelled events make up for what a small encoder does not know. The classes of mentions need more."""
+    """Plenty of labelled events make up for what a small encoder does not know. The other layers need more."""
     words = 0
     for document in labelled:
         partial = document.metadata.get("partial") or ()
         layers = {name for name, layer in document.metadata.items() if layer is not None and name not in partial}
-        if not layers.isdisjoint(("mentions", "relations")):
+        if not layers.isdisjoint(("mentions", "relations", "templates", "role_fillers")):
             return False
-        if "labelled" not in layers and not layers.isdisjoint(("events", "templates", "role_fillers")):
+        if "labelled" not in layers and "events" in layers:
             words += len(document.text.split())
     return words >= PLENTY

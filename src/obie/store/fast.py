@@ -93,7 +93,8 @@ class Distilled:
     def _learn(self, teacher: Domain, sample: list[Document], analyses: Analyses) -> Learned:
         """With no skim where there is too little to learn from."""
         from obie.documents.labels import name_terms
-        from obie.learning.distillation import as_labels, learn_skim, shallow_scaler
+        from obie.learning.distillation import as_labels
+        from obie.learning.shortcuts import FAST, imitation, learn_skim
         from obie.learning.training import learn
 
         tasks = {*teacher.learned.committees, *teacher.taught.judges}
@@ -118,8 +119,8 @@ class Distilled:
         elif teacher.learned.scaler and has_enough:
             encoder_folder(encoder := SHALLOW_ENCODER, self._progress)
             read = (analysis for labels in lessons for analysis in analyses.of(Document(labels.id, labels.text)))
-            learned = Learned(shallow_scaler(read, teacher.learned.scaler))
-        return replace(learned, skim=learn_skim(lessons, tasks, encoder))
+            learned = Learned(imitation(encoder, read, teacher.learned.scaler))
+        return replace(learned, skim=learn_skim(lessons, tasks, encoder, FAST))
 
 
 def _lightened(default: Learned, own: Learned) -> Learned:
