@@ -1,13 +1,16 @@
 import os
 import re
+import shlex
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 import served
+from manual import examples
 from served import done, serving
 
 from obie import Document, Project
@@ -54,6 +57,12 @@ def test_a_full_queue_refuses_clearly_and_the_rest_is_done(api):
     assert 0 < len(refused) <= 6
     assert all("queue is full" in causes(one, 429) and one.headers["retry-after"] for one in refused)
     assert api.get("/health").json() == {"status": "ok", "waiting": 0}
+
+
+def test_the_manuals_request(api):
+    *_, header, _, body, address = shlex.split(examples("api.md", "sh")[0])
+    found = api.post(urlsplit(address).path, content=body, headers=dict([header.split(": ")])).json()
+    assert [template["slots"] for template in found["templates"]] == [{"site": [["mill"]]}]
 
 
 def test_one_text_gives_a_record_in_code_points_and_stores_nothing(api):

@@ -57,6 +57,12 @@ CASES = {
         lambda c, id_: c.edit(id_, span=(0, 8)),
         [("Site", "mention=The bank"), ("Site", "mention=mill")],
     ),
+    "fill an empty role": (
+        "incident",
+        "a",
+        lambda c, id_: c.mark("a", "school", "Fire", role="neighbour"),
+        [("Fire", "neighbour=school", "site=depot")],
+    ),
     "mark a miss": (
         "mention",
         "b",

@@ -42,7 +42,7 @@ def shell(page, number, **changes):
         text = text.replace(old, new)
     for line in re.findall(r"(?m)^obie (.*)", text):
         words = shlex.split(line, comments=True)
-        printed += run(*words, *["--json"] * (words[0] in ("teach", "audit"))).stdout
+        printed += run(*words, *["--json"] * (words[0] == "teach")).stdout
     return " ".join(printed.split())
 
 
@@ -86,6 +86,17 @@ def test_exploring(news):
     assert shell("exploring.md", 1, **{"fire-warehouse": news.explore().topics()[0].id})
     assert "Norvane Labs" in shell("exploring.md", 2)
     assert "job cuts" in shell("exploring.md", 3)
+
+
+def test_auditing(news):
+    asked, reported, settled, export, closed = (
+        shlex.split(line, comments=True)[1:] for line in examples("audit.md", "sh")[0].splitlines()
+    )
+    assert json.loads(run(*asked, "--json").stdout)["document"] in TEXTS
+    assert "no answers yet" in run(*reported).stdout
+    run(*settled, "--json")
+    assert "threshold" in run(*export, status=1).stderr  # Nobody answered.
+    run(*closed)
 
 
 def test_corrections(news):

@@ -62,11 +62,12 @@ def mark(
     document: Annotated[str, Argument(metavar="DOCUMENT", help="Its id.")],
     words: Annotated[str, Argument(metavar="WORDS", help="As the document has them.")],
     name: Annotated[str, Argument(metavar="CLASS", help="Their class or event.")],
+    role: Annotated[str | None, Option(help="They fill this role of the nearest such event.")] = None,
     start: Annotated[int, Option(min=0, help="Look for WORDS from this offset on.")] = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Add a mention or an event that was missed."""
-    _say(project, lambda corrections: corrections.mark(document, words, name, start=start), as_json)
+    """Add a mention, an event or a role's filler that was missed."""
+    _say(project, lambda corrections: corrections.mark(document, words, name, role=role, start=start), as_json)
 
 
 @correct.command()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from obie.annotations import Annotations
@@ -17,7 +17,7 @@ from obie.collection.history import History
 from obie.collection.members import Members
 from obie.collection.values import Disagreement, Entry, Fact, Page
 from obie.collection.verdicts import realis_verdicts, verdicts_of
-from obie.domain.learned import MENTION, TRIGGER
+from obie.domain.learned import FILLER, MENTION, TRIGGER
 from obie.domain.verdicts import Verdict
 from obie.extraction.explanation import locate
 from obie.extraction.variants import name_words
@@ -68,16 +68,24 @@ class Corrections:
         fix |= dict(zip(("start", "end"), span, strict=True)) if span else {}
         return self._correct(fact, part, fix, "edited")
 
-    def mark(self, document: str, span: tuple[int, int] | str, type: str, *, start: int = 0) -> Entry:
-        """Adds a mention or an event that was missed: by its offsets, or by its words' first place from `start`."""
+    def mark(
+        self, document: str, span: tuple[int, int] | str, type: str, *, role: str | None = None, start: int = 0
+    ) -> Entry:
+        """Adds a mention or an event that was missed: by its offsets, or by its words' first place from `start`.
+
+        With a `role`, `type` is an event, and the words fill that role of the nearest one.
+        """
         if not (stored := self._documents.get(document)):
             raise ObieError(f'The project has no document "{document}".')
         name = self._ontology.class_named(type)
         if isinstance(span, str):
             span = (found := locate(stored, span, start)).start, found.end
         question = SpanQuestion(TRIGGER if self._ontology.is_event(name) else MENTION, stored, (span,), name, span)
-        verdicts = list(question.verdicts({"answer": "fix"}, self._ontology))
-        return self._say(verdicts, "fix", f'marked "{verdicts[0].spans[0].quote}" as {name}')
+        if role:
+            question = replace(question, task=FILLER, label=role, event=name)
+        [verdict] = question.verdicts({"answer": "fix"}, self._ontology)
+        what = f"{verdict.label} of {name}" if role else name
+        return self._say([verdict], "fix", f'marked "{verdict.spans[0].quote}" as {what}')
 
     def merge(self, one: str, other: str) -> Entry:
         """Two profiles, each by its id or name, or two incidents."""

@@ -14,13 +14,13 @@ from obie.annotations import Span
 from obie.collection.headings import Headings
 from obie.collection.statements import Statement
 from obie.collection.values import FACT_KINDS, Fact, Filter, Page, Part
+from obie.documents.labelled.marks import REALIS
 from obie.faults import ObieError, did_you_mean
 from obie.ontology import Ontology
 from obie.ontology.spelling import resolve, spellings
 from obie.store.database import LISTED
 
 MOST_COUNTED = 10_000
-_REALIS = ("actual", "negated", "hypothetical", "attempted", "generic")
 _DATE = re.compile(r"(\d{4})(?:[-/.](0?[1-9]|1[0-2])(?:[-/.](0?[1-9]|[12]\d|3[01]))?)?")
 
 
@@ -118,7 +118,7 @@ class Facts:
         if where.until:
             selection.add("s.day > '' AND s.day < ?", day_named(where.until) + "~")
         if where.realis:
-            selection.add("s.realis = ?", one_of(where.realis, _REALIS, "realis"))
+            selection.add("s.realis = ?", one_of(where.realis, REALIS, "realis"))
         if where.document is not None:
             selection.add("s.source = (SELECT number FROM sources WHERE document = ?)", where.document)
             selection.latest_first = f"{stated_field('span', '[0]')}, s.number"  # in the text's order

@@ -30,6 +30,7 @@ class Missed(Body):
     document: Name
     span: tuple[Offset, Offset]
     type: Name
+    role: Name | None = None
 
 
 class Pair(Body):
@@ -82,7 +83,7 @@ async def edit(desk: At, body: Edited, wait: Wait = 0) -> JobState[Entry]:
 
 @router.post("/correct/mark", status_code=202)
 async def mark(desk: At, body: Missed, wait: Wait = 0) -> JobState[Entry]:
-    """Adds a mention or an event that was missed."""
+    """Adds a mention, an event or a role's filler that was missed."""
     return await _correcting(desk, "mark", body, wait)
 
 

@@ -84,7 +84,7 @@ export function Chosen({ stretch, fact, onPick }) {
       <${Button} small icon="wand-sparkles" to=${ruleFrom(stretch, fact.sentence)}>Make a rule<//>
     </div>
     <${Why} document=${stretch.document.id} span=${fact.span}>Explain in detail<//>
-    <small>To move its boundaries, select the right words in the text.</small>
+    <small>To move its boundaries${hasRoles && " or to fill a role"}, select the right words in the text.</small>
   `;
 }
 
@@ -131,6 +131,8 @@ export function Selected({ stretch, selection, chosen, onClose }) {
   const moved = part >= 0 ? chosen.parts[part] : chosen && overlaps(chosen.span, selection) && chosen;
   const move = () =>
     done(correct("edit", { fact: chosen.id, part: part >= 0 ? part : null, span }, "The boundaries were moved."));
+  const fill = ({ value }) =>
+    done(correct("mark", { document, span, type: chosen.type, role: value }, `Marked as ${label(value)}.`));
   const mark = ({ value }) => done(correct("mark", { document, span, type: value }, `Marked as ${label(value)}.`));
   return html`
     <${Top} onClose=${onClose}>
@@ -143,6 +145,13 @@ export function Selected({ stretch, selection, chosen, onClose }) {
         ${contains(selection, moved.span) ? "Widen" : "Move"} the mark to these words
       <//>
     `}
+    ${(chosen?.kind === "event" || chosen?.kind === "incident") &&
+    html`<${Picker}
+      label=${`Their role in the ${label(chosen.type)}`}
+      placeholder="Choose a role"
+      source=${roles(chosen.type)}
+      onPick=${fill}
+    />`}
     <${Picker}
       label="Mark these words as"
       placeholder="Choose a class or event"
