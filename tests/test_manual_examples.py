@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from manual import DOCS, examples, run
 
-from obie import Document, Filter, Project, demo
+from obie import Document, Filter, ObieError, Project, demo
 from obie.domain.learned import Learned
 from obie.ontology.sketch import read_sketch
 
@@ -95,7 +95,8 @@ def test_auditing(news):
     assert json.loads(run(*asked, "--json").stdout)["document"] in TEXTS
     assert "no answers yet" in run(*reported).stdout
     run(*settled, "--json")
-    assert "threshold" in run(*export, status=1).stderr  # Nobody answered.
+    with pytest.raises(ObieError, match="No threshold is known"):  # Nobody answered.
+        run(*export)
     run(*closed)
 
 
