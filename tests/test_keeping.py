@@ -1,5 +1,6 @@
 """Erasing and backups."""
 
+import io
 import json
 import random
 import re
@@ -15,6 +16,7 @@ import invented
 import pytest
 from harbour import harbour
 from manual import run_examples
+from served import done, serving
 
 from obie import Document, ObieError, Project
 from obie.collection.values import Filter
@@ -243,6 +245,14 @@ def test_a_backup_is_of_one_moment_while_another_process_writes(make_project, tm
                     assert copy.count_documents() - 100 * sizes[-1] in (0, 50, 100)
         finally:
             writer.kill()
+
+
+def test_the_server_gives_a_backup(make_project, tmp_path):
+    with serving(harbour(make_project, "The Norvik sank.").folder) as api:
+        job = done(api.post("/api/export/project", params={"wait": 60}))
+        zipfile.ZipFile(io.BytesIO(api.get(f"/api/jobs/{job['id']}/file").content)).extractall(tmp_path / "restored")
+    with Project(tmp_path / "restored" / "project0") as copy:
+        assert copy.document_ids() == ["d0"]
 
 
 def test_the_manuals_examples(make_project, tmp_path, monkeypatch):
