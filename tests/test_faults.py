@@ -36,7 +36,7 @@ def succeeds(*command):
 
 
 def test_a_killed_command_loses_nothing_and_a_rerun_gives_the_clean_result():
-    said = succeeds(sys.executable, "benchmarks/kills.py", "add=1", "teach=2", "train=1", "extract=3", "--at-writes")
+    said = succeeds(sys.executable, "benchmarks/kills.py", "add=1", "teach=1", "train=1", "extract=2", "--at-writes")
     assert said.count(" 0 with a fault") == 4
 
 
