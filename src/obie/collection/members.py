@@ -25,7 +25,7 @@ _FEW, _MOST_IN_CONTEXT = 6, 25
 _SELECT = """SELECT m.number, m.kind, s.document, m.labels, m.form, m.name, m.type, m.day, m.place, m.expansion,
     m.block, m.thing, m.doubt, m.pending FROM members m JOIN sources s ON s.number = m.source WHERE """
 _SIDES = [
-    f"SELECT member FROM handles WHERE key = ? AND position {side} ? ORDER BY position {order} LIMIT {WINDOW}"
+    f"SELECT member FROM handles WHERE key = ? AND position {side} ? ORDER BY position {order} LIMIT ?"
     for side, order in ((">", "ASC"), ("<", "DESC"))
 ]
 
@@ -91,7 +91,7 @@ class Members:
     def _windows(self, number: int) -> Iterator[list[list[int]]]:
         """Under each of its handles, those after it and those before it, the nearest first."""
         for place in self.database.execute("SELECT key, position FROM handles WHERE member = ?", (number,)).fetchall():
-            yield [[other for (other,) in self.database.execute(side, place)] for side in _SIDES]
+            yield [[other for (other,) in self.database.execute(side, (*place, WINDOW))] for side in _SIDES]
 
     def _disturb_links(self, number: int) -> None:
         """The ends of its own links, and of those that are made only while it does not stand between them."""
