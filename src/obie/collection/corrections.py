@@ -75,8 +75,7 @@ class Corrections:
 
         With a `role`, `type` is an event, and the words fill that role of the nearest one.
         """
-        if not (stored := self._documents.get(document)):
-            raise ObieError(f'The project has no document "{document}".')
+        stored = self._documents.named(document)
         name = self._ontology.class_named(type)
         if isinstance(span, str):
             span = (found := locate(stored, span, start)).start, found.end
