@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from obie.collection.forms import ALIKE, Context, Member, Words, likeness
-from obie.collection.sketches import initials
+from obie.collection.portraits import initials
 from obie.language.dictionary import is_everyday_word, rank_of
 
 Contexts = Callable[[Sequence[Member]], Context]

@@ -36,7 +36,7 @@ class Form(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sketch:
+class Portrait:
     """Something of one document that may be the same as something of another: a name, an incident, the story."""
 
     kind: str
@@ -53,7 +53,7 @@ class Sketch:
 
 @dataclass(slots=True, eq=False)
 class Member:
-    """A sketch as it is stored, with the thing that it has been found to be."""
+    """A portrait as it is stored, with the thing that it has been found to be."""
 
     number: int
     kind: str

@@ -10,11 +10,11 @@ from dataclasses import replace
 from obie.annotations import Annotations
 from obie.collection.forms import DESCRIPTION, INCIDENT, NAME, code, day_of
 from obie.collection.members import UNRESOLVED, Members
-from obie.collection.reports import incident_sketches
+from obie.collection.portraits import Entities
+from obie.collection.reports import incident_portraits
 from obie.collection.resolution import resolve
-from obie.collection.sketches import Entities
 from obie.collection.statements import Statement, statements
-from obie.collection.stories import copy_sketch, story_sketch
+from obie.collection.stories import copy_portrait, story_portrait
 from obie.documents.datelines import find_dateline
 from obie.domain.aliases import Aliases
 from obie.ontology import Ontology
@@ -89,13 +89,13 @@ class Index:
         written = day_of(document.date or ((dateline := find_dateline(document.text)) and dateline.date))
         entities = Entities(replace(found, document=replace(document, date=written)), self._ontology, self._aliases)
         names = entities.context
-        sketches = [copy_sketch(document, names), story_sketch(document, written, names), *entities.sketches()]
-        sketches += incident_sketches(entities, written)
+        portraits = [copy_portrait(document, names), story_portrait(document, written, names), *entities.portraits()]
+        portraits += incident_portraits(entities, written)
         day, context = written or "", " ".join(sorted(names))
         self._database.execute("UPDATE sources SET day = ?, context = ? WHERE number = ?", (day, context, source))
-        numbers = list(members.put(source, document.id, day, sketches, is_new=context != old_context))
+        numbers = list(members.put(source, document.id, day, portraits, is_new=context != old_context))
         things, incidents = (
-            {sketch.position: n for sketch, n in zip(sketches, numbers, strict=True) if sketch.kind in kinds}
+            {portrait.position: n for portrait, n in zip(portraits, numbers, strict=True) if portrait.kind in kinds}
             for kinds in ((NAME, DESCRIPTION), (INCIDENT,))
         )
         stated: dict[int, Statement] = {}

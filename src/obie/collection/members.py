@@ -12,7 +12,7 @@ from heapq import nsmallest
 from itertools import chain
 
 from obie.collection.decisions import Witness, witnessed
-from obie.collection.forms import COPY, DESCRIPTION, NAME, Context, Member, Sketch, block_of, code
+from obie.collection.forms import COPY, DESCRIPTION, NAME, Context, Member, Portrait, block_of, code
 from obie.collection.links import strength
 from obie.collection.stories import ordinal
 from obie.store.database import LISTED, State
@@ -123,35 +123,45 @@ class Members:
         query = "SELECT number FROM members WHERE block = ? AND number != ? LIMIT 1"
         self.disturb([number for (number,) in self.database.execute(query, (member.block, member.number))])
 
-    def put(self, source: int, document: str, day: str, sketches: Iterable[Sketch], *, is_new: bool) -> Iterator[int]:
+    def put(
+        self, source: int, document: str, day: str, portraits: Iterable[Portrait], *, is_new: bool
+    ) -> Iterator[int]:
         """Replaces a document's members, and gives each one's number. What has not changed is left alone."""
         query = "SELECT labels, digest, number FROM members WHERE source = ?"
         digests = {(labels, digest): n for labels, digest, n in self.database.execute(query, (source,))}
         old, taken = {member.number: member for member in self.where("m.source = ?", source)}, set[str]()
         earlier = list(old.values())
-        for sketch in sketches:
-            own = next(o for n in range(len(taken) + 1) if (o := sketch.labels[0] + f"-{n}" * bool(n)) not in taken)
+        for portrait in portraits:
+            own = next(o for n in range(len(taken) + 1) if (o := portrait.labels[0] + f"-{n}" * bool(n)) not in taken)
             taken.add(own)
-            labels, context = " ".join((own, *sketch.labels[1:])), " ".join(sorted(sketch.context))
-            place = sketch.place and json.dumps(asdict(sketch.place))
-            row = sketch.kind, labels, json.dumps(sketch.form), sketch.name, sketch.type, sketch.date or day, place
+            labels, context = " ".join((own, *portrait.labels[1:])), " ".join(sorted(portrait.context))
+            place = portrait.place and json.dumps(asdict(portrait.place))
+            row = (
+                portrait.kind,
+                labels,
+                json.dumps(portrait.form),
+                portrait.name,
+                portrait.type,
+                portrait.date or day,
+                place,
+            )
             digest = code(*row, context)
             if not is_new and (number := digests.get((labels, digest))):
                 del old[number]
-                self.database.execute("UPDATE members SET position = ? WHERE number = ?", (sketch.position, number))
+                self.database.execute("UPDATE members SET position = ? WHERE number = ?", (portrait.position, number))
                 yield number
                 continue
-            former = _former(sketch, own, earlier)
-            block = block_of(sketch.form.words) if sketch.kind == NAME else None
-            short = min(sketch.handles) if sketch.kind == NAME and len(sketch.form.words) == 1 else None
-            step = TO_BLOCK if sketch.kind in (NAME, DESCRIPTION) else TO_GROUP
+            former = _former(portrait, own, earlier)
+            block = block_of(portrait.form.words) if portrait.kind == NAME else None
+            short = min(portrait.handles) if portrait.kind == NAME and len(portrait.form.words) == 1 else None
+            step = TO_BLOCK if portrait.kind in (NAME, DESCRIPTION) else TO_GROUP
             [number] = self.database.execute(
                 """INSERT INTO members (kind, labels, form, name, type, day, place, context, digest, source, position,
                 block, short, thing, pending) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING number""",
-                (*row, context, digest, source, sketch.position, block, short, former and former.thing, step),
+                (*row, context, digest, source, portrait.position, block, short, former and former.thing, step),
             ).fetchone()
             position = ordinal(day) << 40 | code(document, own) >> 23
-            handles = ((key, position, number) for key in sketch.handles if key != short)
+            handles = ((key, position, number) for key in portrait.handles if key != short)
             self.database.executemany("INSERT INTO handles VALUES (?, ?, ?)", handles)
             if step == TO_GROUP and not self._is_unresolved:
                 self._disturb_links(number)
@@ -172,11 +182,11 @@ class Members:
             self.database.execute("DELETE FROM members WHERE number = ?", (member.number,))
 
 
-def _former(sketch: Sketch, own: str, earlier: list[Member]) -> Member | None:
+def _former(portrait: Portrait, own: str, earlier: list[Member]) -> Member | None:
     """The member that it takes the place of, and so has its id from. A namesake with other traits is none."""
-    peers = [member for member in earlier if member.kind == sketch.kind]
-    former = next(filter(None, (witnessed(("", name), peers) for name in (own, *sketch.labels[1:]))), None)
-    if former and sketch.kind == NAME:
+    peers = [member for member in earlier if member.kind == portrait.kind]
+    former = next(filter(None, (witnessed(("", name), peers) for name in (own, *portrait.labels[1:]))), None)
+    if former and portrait.kind == NAME:
         traits = dict(former.form.traits)
-        return former if all(traits.get(name, value) == value for name, value in sketch.form.traits) else None
+        return former if all(traits.get(name, value) == value for name, value in portrait.form.traits) else None
     return former

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from obie.annotations import values_agree
 from obie.collection.expansions import Contexts, is_rare
 from obie.collection.forms import ALIKE, Member, Words, likeness
-from obie.collection.sketches import rarity
+from obie.collection.portraits import rarity
 from obie.extraction.variants import given_name_forms, is_given_name
 
 Group = list[Member]

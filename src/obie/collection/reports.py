@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from obie.annotations import Filler, Place, Template, values_agree
-from obie.collection.forms import INCIDENT, Sketch, code, day_of, label
-from obie.collection.sketches import Entities, content_words, telling_word
+from obie.collection.forms import INCIDENT, Portrait, code, day_of, label
+from obie.collection.portraits import Entities, content_words, telling_word
 from obie.collection.stories import ordinal
 from obie.extraction.variants import name_words
 from obie.ontology.vocabularies import names_a_doer
@@ -19,7 +19,7 @@ SURE = 4.0
 _SOON, _LONG_AFTER = 7, 90  # days between two documents
 
 
-def incident_sketches(entities: Entities, written: str | None) -> Iterator[Sketch]:
+def incident_portraits(entities: Entities, written: str | None) -> Iterator[Portrait]:
     found, ontology = entities.found, entities.ontology
     for position, template in enumerate(found.templates):
         if template.type not in ontology.classes:
@@ -41,7 +41,7 @@ def incident_sketches(entities: Entities, written: str | None) -> Iterator[Sketc
         marks += (own[0] for own in report["places"])
         handles = frozenset(code(INCIDENT, report["lineage"][-1], mark) for mark in marks)
         context = frozenset(report["words"])
-        yield Sketch(
+        yield Portrait(
             INCIDENT, labels, report, handles, context, position, template.summary, template.type, place, template.date
         )
 

@@ -12,8 +12,8 @@ from heapq import nlargest, nsmallest
 from typing import Any
 
 from obie.annotations import Document
-from obie.collection.forms import COPY, STORY, Context, Sketch, code
-from obie.collection.sketches import content_words, rarity
+from obie.collection.forms import COPY, STORY, Context, Portrait, code
+from obie.collection.portraits import content_words, rarity
 
 _RUN, _SAMPLE, _COPY_HANDLES = 4, 64, 6
 _COPIED = 0.7  # of the shorter one's runs of words
@@ -23,12 +23,14 @@ _SHARED = 0.3
 _LONGEST_STORY = 14  # days between two reports
 
 
-def copy_sketch(document: Document, names: Context) -> Sketch:
+def copy_portrait(document: Document, names: Context) -> Portrait:
     """A sample of its runs of words, drawn so that two texts draw the same runs."""
     words = re.findall(r"\w+", document.text.lower())
     runs = {zlib.crc32(" ".join(words[n : n + _RUN]).encode()) for n in range(max(len(words) - _RUN + 1, 1))}
     sample = nsmallest(_SAMPLE, runs)
-    return Sketch(COPY, (COPY,), [sample, sorted(names)], frozenset(code(COPY, run) for run in sample[:_COPY_HANDLES]))
+    return Portrait(
+        COPY, (COPY,), [sample, sorted(names)], frozenset(code(COPY, run) for run in sample[:_COPY_HANDLES])
+    )
 
 
 def copy_likeness(first: list[Any], second: list[Any]) -> float:
@@ -43,14 +45,14 @@ def copy_likeness(first: list[Any], second: list[Any]) -> float:
     return share if share >= _COPIED else 0
 
 
-def story_sketch(document: Document, day: str | None, names: Context) -> Sketch:
+def story_portrait(document: Document, day: str | None, names: Context) -> Portrait:
     """Its names, and the words that it uses most for their rarity."""
     weights: dict[str, float] = defaultdict(float)
     for word in content_words(document.text[:_OPENING]):
         weights[word[:6]] += math.log(rarity(word) / 100)
     keywords = nlargest(_KEYWORDS, weights, key=weights.__getitem__)
     handles = frozenset(code(STORY, word) for word in keywords[:_STORY_HANDLES])
-    return Sketch(STORY, (STORY,), [ordinal(day), keywords, sorted(names)], handles)
+    return Portrait(STORY, (STORY,), [ordinal(day), keywords, sorted(names)], handles)
 
 
 def story_likeness(one: list[Any], other: list[Any]) -> float:

@@ -42,7 +42,7 @@ class Edge(NamedTuple):
     data: Data
 
 
-class Network:
+class PropertyGraph:
     """Attributes and roles that hold values are properties of their node. Other links are edges."""
 
     def __init__(self, ledger: Ledger, ontology: Ontology) -> None:
@@ -106,7 +106,7 @@ def _present(data: Data) -> Data:
 
 def write_graphml(body: Body, file: BinaryIO) -> None:
     with ledger_of(claims_in(body)) as ledger, etree.xmlfile(file, encoding="utf-8") as xml:
-        network = Network(ledger, body.ontology)
+        network = PropertyGraph(ledger, body.ontology)
         keys = {"node": network.node_keys, "edge": EDGE_KEYS}
         ids = {(of, name): f"{of[0]}{number}" for of in keys for number, name in enumerate(keys[of])}
 
@@ -136,7 +136,7 @@ def write_neo4j(body: Body, create: Create) -> None:
         return ";".join([f"Obie{str(data['kind']).title()}", *(name.replace(";", "_") for name in classes)])
 
     with ledger_of(claims_in(body)) as ledger:
-        network = Network(ledger, body.ontology)
+        network = PropertyGraph(ledger, body.ontology)
         with create("nodes.csv") as file:
             rows = ((iri, labels(data), *map(data.get, network.node_keys)) for iri, data in network.nodes())
             _write_csv(("id:ID", ":LABEL", *map(":".join, network.node_keys.items())), rows, file)

@@ -29,7 +29,7 @@ _OWN_NAMES = ("entities", "relations", "evidence", "documents")
 Cells = Sequence[object]
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     name: str
     header: Sequence[str]
     rows: Iterator[Cells]
@@ -88,7 +88,7 @@ def _fill(sheet: Any, header: Sequence[str], rows: Iterator[Cells]) -> None:
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(header))}{length}"
 
 
-def _sheets(body: Body) -> Iterator[Sheet]:
+def _sheets(body: Body) -> Iterator[Worksheet]:
     """Each must be read to its end before the next is asked for."""
     ontology = body.ontology
     with ledger_of(claims_in(body)) as ledger:
@@ -100,12 +100,12 @@ def _sheets(body: Body) -> Iterator[Sheet]:
                 yield _events(name[: 31 - len(ending)] + ending, ontology.roles(type_), entries, ontology)
         place = ("country", "latitude", "longitude")
         entities = (entry for entry in ledger.entries("entity", commonest_first=True) if entry.node.type)
-        yield Sheet("entities", ("id", "name", "type", "realis", "link", *place, *_SUPPORT), map(_entity, entities))
+        yield Worksheet("entities", ("id", "name", "type", "realis", "link", *place, *_SUPPORT), map(_entity, entities))
         ends = ("subject", "relation", "object", "number", "unit", "realis", "subject id", "object id")
-        yield Sheet("relations", ("fact", *ends, *_SUPPORT), _relations(ledger))
-        yield Sheet("evidence", _EVIDENCE, _evidence(ledger))
+        yield Worksheet("relations", ("fact", *ends, *_SUPPORT), _relations(ledger))
+        yield Worksheet("evidence", _EVIDENCE, _evidence(ledger))
         documents = ((entry.node.name, entry.node.date) for entry in ledger.entries("document"))
-        yield Sheet("documents", ("document", "date"), documents)
+        yield Worksheet("documents", ("document", "date"), documents)
 
 
 def _counts(node: Node, ontology: Ontology) -> bool:
@@ -113,7 +113,7 @@ def _counts(node: Node, ontology: Ontology) -> bool:
     return node.realis in HAPPENED and (node.kind == "incident" or ontology.is_read_by_form(node.type or ""))
 
 
-def _events(name: str, roles: dict[str, Property], entries: Iterable[Entry], ontology: Ontology) -> Sheet:
+def _events(name: str, roles: dict[str, Property], entries: Iterable[Entry], ontology: Ontology) -> Worksheet:
     columns = [(role, part) for role in roles.values() for part in role_parts(role, ontology)]
     titles = [f"{role.name} {part}".strip() for role, part in columns]
     before, after = ("id", "summary", "date", "first reported"), ("realis", "sources", *_SUPPORT)
@@ -135,7 +135,7 @@ def _events(name: str, roles: dict[str, Property], entries: Iterable[Entry], ont
         dates = node.date, entry.first_reported and entry.first_reported[:10]
         return node.id, node.action or node.name, *dates, *slots, node.realis, node.sources or 1, *_support(entry)
 
-    return Sheet(name, (*unlike_roles(before), *titles, *unlike_roles(after)), map(row, entries))
+    return Worksheet(name, (*unlike_roles(before), *titles, *unlike_roles(after)), map(row, entries))
 
 
 def _entity(entry: Entry) -> Cells:

@@ -31,7 +31,7 @@ class Supply(Protocol):
     def arrivals(self) -> Iterator[Arrival | Fault]: ...
 
 
-class Ledger:
+class Receipts:
     """The version of each thing that was taken, so that none is fetched again, and a removed document stays removed."""
 
     def __init__(self, path: Path) -> None:
@@ -56,7 +56,7 @@ class Ledger:
 class Settling:
     """A file is taken once two looks, some seconds apart, have shown the same size and time."""
 
-    def __init__(self, ledger: Ledger, seconds: float) -> None:
+    def __init__(self, ledger: Receipts, seconds: float) -> None:
         self._ledger, self._seconds = ledger, seconds
         self.waiting: dict[str, tuple[str, float]] = {}  # each file's version, and since when it has had it
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from obie.faults import Fault, ObieError
 from obie.finding.values import News
-from obie.intake.arrivals import Arrival, Ledger, Settling, Supply
+from obie.intake.arrivals import Arrival, Receipts, Settling, Supply
 from obie.intake.fetching import Fetcher
 from obie.intake.folders import WatchedFolder
 from obie.intake.ftp import FtpSource
@@ -70,7 +70,7 @@ def watch(
     hook = webhook or next(iter(allowed(folder, "watch.webhook")), None)
     if hook and not is_address(hook):
         raise ObieError("The webhook is an http or https address.")
-    with closing(Ledger(folder.intake)) as ledger:
+    with closing(Receipts(folder.intake)) as ledger:
         watched = [_watched(source, named, ledger, settings) for source in named]
         herald = _Herald(project, hook, settings["watch.timeout"], min(settings["watch.interval"], _NEWS_INTERVAL))
         for due in _turns(watched, settings["watch.settle"] if once else None):
@@ -137,7 +137,7 @@ def _unusable(source: str, project: Project) -> Fault | None:
     return Fault(source, "This is the project itself. Watch a folder of documents.") if is_own else None
 
 
-def _watched(source: str, named: list[str], ledger: Ledger, settings: dict[str, Any]) -> _Watched:
+def _watched(source: str, named: list[str], ledger: Receipts, settings: dict[str, Any]) -> _Watched:
     settling, interval = Settling(ledger, settings["watch.settle"]), settings["watch.interval"]
     seconds, limit = settings["watch.timeout"], round(settings["watch.most_mb"] * 1e6)
     if "://" not in source:
@@ -149,7 +149,7 @@ def _watched(source: str, named: list[str], ledger: Ledger, settings: dict[str, 
     return _Watched(WebSource(source, ledger, fetcher), settling, interval)
 
 
-def _look(project: Project, ledger: Ledger, settle: float, sources: Iterable[_Watched]) -> Look:
+def _look(project: Project, ledger: Receipts, settle: float, sources: Iterable[_Watched]) -> Look:
     look = Look()
     for source in sources:
         faults: list[Fault] = []
@@ -166,7 +166,7 @@ def _look(project: Project, ledger: Ledger, settle: float, sources: Iterable[_Wa
     return look
 
 
-def _add(project: Project, arrival: Arrival, ledger: Ledger, changes: Counter[Change]) -> tuple[Fault, ...]:
+def _add(project: Project, arrival: Arrival, ledger: Receipts, changes: Counter[Change]) -> tuple[Fault, ...]:
     """What gave no document is left until it changes, or until the watch starts again."""
     try:
         added = project.add(*arrival.inputs)

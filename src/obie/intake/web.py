@@ -19,7 +19,7 @@ from obie.documents.dates import stated_date
 from obie.documents.sources import Source, short_digest
 from obie.documents.zones import TITLE, Block, assemble
 from obie.faults import Fault, ObieError
-from obie.intake.arrivals import Arrival, Ledger, read_fetched
+from obie.intake.arrivals import Arrival, Receipts, read_fetched
 from obie.intake.fetching import Fetcher
 from obie.remote import Response, Unanswered, is_address, shown, without_login
 from obie.store.database import digest_of
@@ -33,7 +33,7 @@ _VALIDATORS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
 @dataclass(frozen=True, slots=True)
 class WebSource:
     url: str
-    ledger: Ledger
+    ledger: Receipts
     new_fetcher: Callable[[], Fetcher]
 
     @property

@@ -17,7 +17,7 @@ from obie.domain.network import Floats
 from obie.domain.sheet import MEMBERS, Sheet, feature_code
 from obie.domain.verdicts import Ruling, Verdict
 from obie.learning.bootstrapping import Named, find_patterns, harvest, with_patterns
-from obie.learning.regression import Lessons, Scales, fit_finding, fit_naming
+from obie.learning.regression import Scales, Targets, fit_finding, fit_naming
 from obie.ontology import Ontology
 
 Located = tuple[int, tuple[int, ...], Verdict]
@@ -152,11 +152,11 @@ class Apprentice:
         trust = 0.3 if self.task == TRIGGER else 1  # A verb has many senses.
         return [(row, trust * len(rows) ** -0.5) for rows in spread[:_MOST_SEEDS] for row in rows]
 
-    def _finding_lessons(self, found: _Found) -> Lessons:
+    def _finding_lessons(self, found: _Found) -> Targets:
         """Random candidates are faint examples of what was first believed of them, which keeps the rest in place."""
         background = np.random.default_rng(0).permutation(len(self.sheet))[:_BACKGROUND]
         targets, weights = np.array(list(found.values()), np.float32).reshape(-1, 2).T
-        return Lessons(
+        return Targets(
             np.concatenate([np.fromiter(found, np.intp), background]),
             np.concatenate([targets, expit(self.sheet.prior[background])], dtype=np.float32),
             np.concatenate([weights, np.full(len(background), _BACKGROUND_WEIGHT)], dtype=np.float32),
@@ -165,7 +165,7 @@ class Apprentice:
     def _naming(self, named: Named, muted: Collection[str | int]) -> tuple[Weights, Floats]:
         allowed = np.array([[label in labels for label in self.labels] for labels, _ in named.values()], np.float32)
         weights = np.array([weight for _, weight in named.values()], np.float32)
-        lessons = Lessons(np.fromiter(named, np.intp), allowed.reshape(-1, len(self.labels)), weights)
+        lessons = Targets(np.fromiter(named, np.intp), allowed.reshape(-1, len(self.labels)), weights)
         none = np.zeros((0, self.sheet.scales.shape[1], self.sheet.table.shape[1]), np.float32)
         return fit_naming(
             self.sheet,

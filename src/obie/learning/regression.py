@@ -31,7 +31,7 @@ class Scales:
 
 
 @dataclass(frozen=True, slots=True)
-class Lessons:
+class Targets:
     """Rows of a sheet, each with a target and a weight."""
 
     rows: Rows
@@ -39,7 +39,7 @@ class Lessons:
     weights: Floats
 
 
-def fit_finding(sheet: Sheet, lessons: Lessons, scales: Scales, without: Collection[str | int] = ()) -> Finding:
+def fit_finding(sheet: Sheet, lessons: Targets, scales: Scales, without: Collection[str | int] = ()) -> Finding:
     """`without` names members, or the codes of features, that have no vote."""
     dense, words, view_scales, word_scales, columns = _design(sheet, lessons.rows, scales, without)
     hint_scale = np.float32(scales.hints * (GENERAL not in without))
@@ -69,7 +69,7 @@ def fit_finding(sheet: Sheet, lessons: Lessons, scales: Scales, without: Collect
 
 def fit_naming(
     sheet: Sheet,
-    lessons: Lessons,
+    lessons: Targets,
     glosses: Floats,
     kinship: Floats,
     scales: Scales,

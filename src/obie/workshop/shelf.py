@@ -14,7 +14,7 @@ STRETCH = 12_000  # code points, so that a page stays quick however long its doc
 
 
 @dataclass(frozen=True, slots=True)
-class Heading:
+class Listing:
     id: str
     title: str  # its first line
     date: str | None
@@ -32,7 +32,7 @@ class Chain:
 
 @dataclass(frozen=True, slots=True)
 class Stretch:
-    document: Heading
+    document: Listing
     length: int  # of the whole text, which all offsets refer to
     span: Span
     facts: tuple[Fact, ...]
@@ -43,7 +43,7 @@ class Stretch:
 
 def headings(
     database: sqlite3.Connection, *, only: str | None = None, offset: int = 0, limit: int = 1
-) -> Page[Heading]:
+) -> Page[Listing]:
     # The page's ids come from the index, so that no skipped text is read.
     ids, values = (
         ("?", [only])
@@ -55,7 +55,7 @@ def headings(
         FROM documents WHERE id IN ({ids}) ORDER BY id""",
         values,
     )
-    items = tuple(Heading(id_, title_of(start), date, bool(is_read)) for id_, start, date, is_read in rows)
+    items = tuple(Listing(id_, title_of(start), date, bool(is_read)) for id_, start, date, is_read in rows)
     return Page(items, database.execute("SELECT count(*) FROM documents").fetchone()[0])
 
 

@@ -30,7 +30,7 @@ from obie.store.renames import CLASS
 from obie.workshop import shelf, spread
 from obie.workshop.dossiers import Dossier, dossier_of
 from obie.workshop.rules import Rules
-from obie.workshop.shelf import Heading, Stretch
+from obie.workshop.shelf import Listing, Stretch
 from obie.workshop.spread import Period, Spot
 from obie.workshop.standing import Standing, Standings
 from obie.workshop.tree import Tree
@@ -151,7 +151,7 @@ class Workshop:
             self._standings = Standings(study)
         return self._standings.weakest_first(self._progress)
 
-    def headings(self, *, offset: int = 0, limit: int = 50) -> Page[Heading]:
+    def headings(self, *, offset: int = 0, limit: int = 50) -> Page[Listing]:
         return shelf.headings(self._database, offset=offset, limit=limit)
 
     def document(self, id_: str) -> Document:

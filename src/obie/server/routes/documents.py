@@ -15,7 +15,7 @@ from obie.server.desk import At, index
 from obie.server.jobs import Job
 from obie.server.shapes import Body, JobState, Name, Offset, Paging, Wait, begun, uploads
 from obie.server.texts import Text, as_file
-from obie.workshop.shelf import Heading, Stretch
+from obie.workshop.shelf import Listing, Stretch
 from obie.workshop.uploads import Upload
 
 router = APIRouter(prefix="/api", tags=["documents"])
@@ -53,7 +53,7 @@ async def upload(
 
 
 @router.get("/documents")
-async def documents(desk: At, paging: Paging) -> Page[Heading]:
+async def documents(desk: At, paging: Paging) -> Page[Listing]:
     """The documents, in the order of their ids."""
     return await desk.read(lambda project: project.workshop.headings(**paging))
 

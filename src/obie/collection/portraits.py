@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from obie.annotations import Annotations, Entity, Mention
-from obie.collection.forms import DESCRIPTION, NAME, Context, Form, Sketch, Words, code, day_of, label
+from obie.collection.forms import DESCRIPTION, NAME, Context, Form, Portrait, Words, code, day_of, label
 from obie.domain.aliases import Aliases
 from obie.extraction.entities import is_headline, part_named
 from obie.extraction.general.roles import POSITIONS
@@ -44,7 +44,7 @@ class Entities:
         most = sorted(self.names, key=lambda number: -len(self.found.entities[number].mentions))[:_MOST_NAMES]
         return frozenset(f"@{telling_word(self.names[number])}" for number in most)
 
-    def sketches(self) -> Iterator[Sketch]:
+    def portraits(self) -> Iterator[Portrait]:
         for number, entity in enumerate(self.found.entities):
             spoken = [mention for mention in entity.mentions if not mention.is_pronoun]
             if not spoken or self.ontology.kinds(entity.type or "").intersection(AMOUNT_KINDS):
@@ -55,11 +55,13 @@ class Entities:
                 form = self._form(number, spoken)
                 labels = tuple(label(*name) for name in (form.words, *form.aliases))
                 name = self._best_name(entity)
-                yield Sketch(NAME, labels, form, _handles(form), context, number, name, entity.type, entity.place)
+                yield Portrait(NAME, labels, form, _handles(form), context, number, name, entity.type, entity.place)
             elif own := name_words([entity.name]):
                 heads = Counter(word for mention in spoken for word in name_words([mention.span.text])[-1:])
                 form = Form(own, self._sort(entity), aliases=tuple((head,) for head, _ in heads.most_common(3)))
-                yield Sketch(DESCRIPTION, (label(*own),), form, frozenset(), context, number, entity.name, entity.type)
+                yield Portrait(
+                    DESCRIPTION, (label(*own),), form, frozenset(), context, number, entity.name, entity.type
+                )
 
     def _best_name(self, entity: Entity) -> str:
         """A place has the gazetteer's, unless only a part of it is spoken of. "Acme President" means Acme."""
