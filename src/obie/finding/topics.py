@@ -12,8 +12,8 @@ from itertools import starmap
 from typing import Any
 
 from obie.collection.facts import Facts
+from obie.collection.portraits import content_words
 from obie.collection.search import hit_in
-from obie.collection.sketches import content_words
 from obie.collection.values import Filter, Hit, Page
 from obie.faults import ObieError
 from obie.finding.kept import is_outgrown, kept, sample
