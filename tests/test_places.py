@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from obie.annotations import Document, Evidence, Mention, Place, Span
 from obie.extraction import places
+from obie.extraction.chains import PLACE, Chains, Traits
 from obie.extraction.places import resolve_places
 
 
@@ -104,3 +105,22 @@ NAMES = ["[Paris]", "[Texas]", "[Georgia]", "[TX]", "[Paris, ]", "[,]", "[east T
 def test_coordinates_come_only_with_a_place_of_the_gazetteer(parts):
     for place in filter(None, resolved("".join(parts))):
         assert (place.kind is None) == (place.latitude is None)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_one"),
+    [(("conservatoire", "de", "paris"), False), (("paris", "hilton"), False), (("paris",), True)],
+)
+def test_what_is_named_after_a_place_is_not_that_place(make_project, name, is_one):
+    chains = Chains(make_project("classes: {Site: }").domain)
+    chains.traits((0, 1)).absorb(Traits(names={("paris",)}, values={(PLACE, "FR")}))
+    chains.traits((2, 3)).names.add(name)
+    assert chains.join((0, 1), (2, 3)) == is_one
+
+
+def test_the_world_is_none_of_its_countries(make_collection):
+    text = "The world looks to the United States. The United States has fed the world, and the world knows it."
+    [found] = make_collection({"a": text}).facts()
+    names = [{mention.span.text for mention in entity.mentions} for entity in found.entities]
+    assert {"world"} in [own - {"it"} for own in names]
+    assert {"United States"} in [own - {"it"} for own in names]

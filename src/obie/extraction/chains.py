@@ -10,6 +10,8 @@ from obie.domain.learned import Domain
 from obie.extraction.variants import are_variants
 from obie.ontology import Ontology
 
+PLACE = "place"
+"""The trait of where the gazetteer has a thing."""
 Key = tuple[int, int]
 """A phrase, by the offsets of the mention that stands for it."""
 
@@ -75,7 +77,9 @@ class Chains:
         pairs = [(name, other_name) for name in ours.names for other_name in theirs.names]
         if any(frozenset(pair) in self._domain.aliases.different for pair in pairs):
             return True
-        return bool(pairs) and not are_aliases and not self._are_named_alike(ours, theirs)
+        if not pairs or are_aliases:
+            return False
+        return _is_named_after(ours, theirs) or _is_named_after(theirs, ours) or not self._are_named_alike(ours, theirs)
 
     def _are_named_alike(self, ours: Traits, theirs: Traits) -> bool:
         """The fullest name of one must fit a name of the other: "Reyes" is no bridge from Ana Reyes to Sam Reyes."""
@@ -89,6 +93,13 @@ class Chains:
             for name in fullest(ours.names)
             for other in fullest(theirs.names)
         )
+
+
+def _is_named_after(thing: Traits, place: Traits) -> bool:
+    """The Conservatoire de Paris is not Paris."""
+    is_placed = [any(trait == PLACE for trait, _ in traits.values) for traits in (thing, place)]
+    is_longer = all(any(set(short) < set(name) for name in thing.names) for short in place.names)
+    return is_placed == [False, True] and is_longer
 
 
 def _are_two(first: str, second: str, ontology: Ontology) -> bool:

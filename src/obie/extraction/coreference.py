@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from obie.extraction.chains import Chains, Key, Traits
+from obie.extraction.chains import PLACE, Chains, Key, Traits
 from obie.extraction.chart import COREFERENCE, Chart, Proposal
 from obie.extraction.entities import CAST, locate
 from obie.extraction.general.anaphora import Anaphora
@@ -21,6 +21,7 @@ from obie.language.phrases import phrase_of
 
 # A phrase is linked where it is less likely than this to bring in something new.
 _NEW, _NEW_PRONOUN = 0.6, 0.72
+_WORLD = ("world", "globe", "planet")
 _OPENING = 600  # characters
 _FAINTEST = 0.1  # of a chain that a likelier one's clash leaves
 
@@ -105,6 +106,8 @@ def _traits(chart: Chart, phrase: Referring, tokens: Tokens) -> Traits:
         traits.values.add(("gender", phrase.gender))
     if phrase.form == "I" and isinstance(phrase.voice, str):
         traits.values.add(("speaker", phrase.voice))
+    if phrase.form == "definite" and chart.parse.words[phrase.head] in _WORLD:
+        traits.values.add((PLACE, "the world"))  # It is none of its countries.
     if phrase.form in ("he", "she", "I"):
         traits.types.update(chart.ontology.tops("person")[:1])
     if phrase.form != "list" and chart.is_name(tokens):

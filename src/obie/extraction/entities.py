@@ -10,7 +10,7 @@ from dataclasses import replace
 from obie.annotations import Document, Entity, Mention, Place
 from obie.domain.aliases import Words
 from obie.domain.learned import Domain
-from obie.extraction.chains import Chains, Key
+from obie.extraction.chains import PLACE, Chains, Key
 from obie.extraction.places import resolve_places
 from obie.extraction.variants import acronym_of, name_words, shortens
 from obie.ontology import Ontology
@@ -85,7 +85,7 @@ def locate(document: Document, mentions: Sequence[Mention], chains: Chains, onto
     places = resolve_places(document, named)
     for mention, place in places.items():
         where = place.iri or f"{place.country} {place.region}"
-        chains.traits(_key(mention)).values.add(("place", f"{where} {_qualifier(mention)}".strip()))
+        chains.traits(_key(mention)).values.add((PLACE, f"{where} {_qualifier(mention)}".strip()))
     return places
 
 
