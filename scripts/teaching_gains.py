@@ -18,7 +18,7 @@ from obie import Project
 from obie.documents.labels import labels_of, read_labelled
 from obie.domain.sheet import MEMBERS
 from obie.extraction.pipeline import extract
-from obie.learning.apprentice import Apprentice
+from obie.learning.apprentice import _FINDING, Apprentice
 from obie.learning.evaluation import Evaluation
 
 SWITCHES = {
@@ -30,7 +30,7 @@ SWITCHES = {
     "patterns' votes": patch("obie.learning.apprentice.with_patterns", lambda judge, *_: judge),
     "shrinkage to ancestors": patch.object(Apprentice, "_kinship", property(lambda self: np.eye(len(self.labels)))),
     "shared votes in a list": patch("obie.domain.judges._with_neighbours", lambda *given: softmax(given[-1], axis=1)),
-    "one sense in a document": patch("obie.domain.judges._ONE_SENSE", 0),
+    "one sense in a document": patch.dict(_FINDING, {task: replace(s, one_sense=0) for task, s in _FINDING.items()}),
     "abbreviations": patch("obie.extraction.mention_sheets.definitions", lambda _: ()),
 }
 

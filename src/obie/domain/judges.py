@@ -15,7 +15,6 @@ from scipy.special import expit, log_softmax, softmax
 from obie.domain.network import Floats, Rows
 from obie.domain.sheet import Sheet
 
-_ONE_SENSE = 0.6  # how far a term's places in one section draw each other's log odds together
 IMPOSSIBLE = -1e4
 FAINT = 0.05
 """A candidate that is less likely than this to be anything is not given a label."""
@@ -55,6 +54,7 @@ class Finding:
     hints: Floats
     exemplars: Floats  # the first views of examples. No line can part several kinds of thing from the rest,
     likeness: Floats  # so each also votes for what is near it, with this weight.
+    one_sense: float  # how far a term's places in one section draw each other's log odds together
 
     def of(self, sheet: Sheet) -> Floats:
         own = self.weights.of(sheet)[:, 0] + sheet.hints @ self.hints + sheet.prior
@@ -62,7 +62,7 @@ class Finding:
             own += weight * near
         # A term tends to keep one sense through a document.
         usual = (np.bincount(sheet.groups, own) / np.bincount(sheet.groups))[sheet.groups]
-        return np.asarray(own + _ONE_SENSE * (usual - own), np.float32)
+        return np.asarray(own + self.one_sense * (usual - own), np.float32)
 
 
 @dataclass(frozen=True, slots=True)

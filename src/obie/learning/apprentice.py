@@ -26,7 +26,8 @@ _Found = dict[int, tuple[float, float]]  # by row: whether it is anything, and t
 
 _FINDING = {
     MENTION: Scales((3.0, 1.5, 1.5, 0.9, 0.9, 0), 0.7),
-    TRIGGER: Scales((2.0, 1.0, 1.0, 0.7, 0.7, 1.0), 0.4),
+    # A word may report an event in one sentence and only refer to it in the next.
+    TRIGGER: Scales((1.4, 0.7, 0.7, 0.5, 0.5, 0.7), 0.4, one_sense=0),
     FILLER: Scales((1.5, 0.5, 1.0, 1.0, 1.0, 1.0), 0.3),
     RELATION: Scales((1.5, 1.5, 2.0, 1.0, 1.5, 1.0), 0.5, likeness=1, own_views=2),
 }

@@ -43,7 +43,8 @@ class Asker:
             self.shares[RELATION] = 2.5
         # The same names are seldom missed, so the search for misses is for the other classes.
         unnamed = [not ontology.kinds(label) for label in study.pool.labels.get(MENTION, ())]
-        self.optimism = {MENTION: _OPTIMISM ** (sum(unnamed) / max(len(unnamed), 1)), FILLER: _OPTIMISM, RELATION: 2}
+        share = sum(unnamed) / max(len(unnamed), 1)
+        self.optimism = {MENTION: _OPTIMISM**share, TRIGGER: _OPTIMISM, FILLER: _OPTIMISM, RELATION: 2}
         self.paired_at: int | None = None
 
     def next(self) -> Question | None:
@@ -88,9 +89,7 @@ class Asker:
         if is_drawn:
             values = np.random.default_rng(number).random(len(sheet), np.float32) * is_likely
         else:
-            values = worth(
-                task, sheet, doubts(task, sheet, beliefs, wanted, seen, self.optimism.get(task, 1)) * is_open, seen
-            )
+            values = worth(task, sheet, doubts(task, sheet, beliefs, wanted, seen, self.optimism[task]) * is_open, seen)
         for row in np.argsort(-values)[: len(passed) + 1].tolist():
             question = self._question(task, row, beliefs, is_drawn)
             if values[row] > _LEAST_WORTH and (task, question.document.id, *question.spans[0]) not in passed:

@@ -28,6 +28,7 @@ class Scales:
     hints: float = 1.5
     likeness: float = 4
     own_views: int = 3  # The first views are of the candidate itself; the rest are of its sentence.
+    one_sense: float = 0.6  # as a `Finding` has it
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,7 @@ def fit_finding(sheet: Sheet, lessons: Targets, scales: Scales, without: Collect
     views, hints, likeness, on_words = np.split(point, np.cumsum([part.shape[1] for part in parts]))
     views = views.reshape(len(view_scales), -1, 1) * view_scales[:, None, None]
     weights = Weights(views, sheet.vocabulary[columns], (on_words * word_scales)[:, None])
-    return Finding(weights, hints * hint_scale, exemplars, basis @ likeness)
+    return Finding(weights, hints * hint_scale, exemplars, basis @ likeness, scales.one_sense)
 
 
 def fit_naming(
