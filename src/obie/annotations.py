@@ -20,6 +20,10 @@ def values_agree(one: str, other: str) -> bool:
     return short == long or (long.startswith(short) and bool(_DATE.fullmatch(short)))
 
 
+HAPPENED = ("actual", "attempted")
+"""The realis of an event that took place, whether or not it succeeded."""
+
+
 @dataclass(frozen=True, slots=True)
 class Zone:
     """A part of a document. Zones may lie inside one another."""

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import errno
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import TypeVar
 
 PATIENCE = 60  # seconds to wait for another writer
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,15 @@ _OF_SQLITE = {
     sqlite3.SQLITE_CORRUPT: "The project's database is damaged. Go back to a backup.",
     sqlite3.SQLITE_NOTADB: "The project's database is damaged. Go back to a backup.",
 }
+
+
+def usable(items: Iterable[T | Fault], on_fault: Callable[[Fault], None]) -> Iterator[T]:
+    """The items that are no faults. Each fault is told to `on_fault` as it is met."""
+    for item in items:
+        if isinstance(item, Fault):
+            on_fault(item)
+        else:
+            yield item
 
 
 def faults_of(error: Exception) -> tuple[Fault, ...]:

@@ -52,7 +52,7 @@ def layers_of(everything: Sequence[Findings], goal: float | None = None) -> tupl
     sought, layers = searches(everything, goal) if goal else {}, []
     for own in (own for own in everything if own.facts or own.passages):
         kind, unsure = own.lot.kind, sum(f.is_unsure for f in (*own.facts.values(), *own.passages.values()))
-        advised = (sought[kind].threshold(), _advice(sought[kind], kind, goal)) if goal else (None, None)
+        advised = _advised(sought[kind], kind, goal) if goal else (None, None)
         set_aside = len(own.facts) - sum(1 for _ in own.sample(own.lot.facts))
         layers.append(Layer(kind, len(own.facts), set_aside, len(own.passages), unsure, _rows(own), *advised))
     return tuple(layers)
@@ -77,8 +77,13 @@ def _rows(findings: Findings) -> tuple[Row, ...]:
     return Row(None, lot.size, precision(cells), recall(totals, coverage)), *rows
 
 
-def _advice(search: Search, kind: str, goal: float) -> str:
-    threshold, wanted = search.threshold(), f"{100 * goal:g}%"
+def _advised(search: Search, kind: str, goal: float) -> tuple[Threshold, str]:
+    threshold = search.threshold()
+    return threshold, _advice(search, threshold, kind, goal)
+
+
+def _advice(search: Search, threshold: Threshold, kind: str, goal: float) -> str:
+    wanted = f"{100 * goal:g}%"
     if search.is_ownerless:
         return f"A {kind} is kept only with its {OWNERS[kind]}, and {OWNERS[kind]}s have no threshold for {wanted}."
     if not threshold.precision:

@@ -13,7 +13,7 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from obie.annotations import Annotations, Span, Template
+from obie.annotations import HAPPENED, Annotations, Span, Template
 from obie.cli.terminal import count, out, print_json, printable, quoted, say
 from obie.domain.committee import WELL_TAUGHT
 from obie.domain.learned import Learned
@@ -56,7 +56,7 @@ def show_demo(
             label = Text.assemble((type_, "bold cyan"), (f"\n{template.confidence:.2f}", "dim"))
             table.add_row(label, Text("\n").join(facts), _best_evidence(template).append(f" {document}", "dim"))
     out.print(table)
-    unreal = sum(event.realis not in ("actual", "attempted") for found in documents for event in found.events)
+    unreal = sum(event.realis not in HAPPENED for found in documents for event in found.events)
     out.print(
         f"{len(documents)} documents gave {count(len(incidents), 'incident')}, of which {table.row_count} are shown."
     )

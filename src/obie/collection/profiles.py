@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from obie.annotations import HAPPENED
 from obie.collection.facts import Facts
 from obie.collection.lines import Said, gathered, line_of, meaning, told_once, with_conflicts
 from obie.collection.values import Fact, Filter, Line, Neighbour, Profile, Thing
@@ -44,7 +45,7 @@ def neighbours_of(thing: Thing, facts: Facts) -> list[Neighbour]:
     shared = defaultdict(list)
     own = _latest(thing, facts, {kind: _MOST[kind] for kind in ("relation", "incident", "event")})
     for fact in told_once([*own["relation"], *own["incident"], *own["event"]]):
-        for part in fact.parts if fact.realis in ("actual", "attempted") else ():
+        for part in fact.parts if fact.realis in HAPPENED else ():
             if part.profile and part.profile != thing.id:
                 shared[part.profile, fact.action or fact.type, part.role].append(fact)
     found = (

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from obie.annotations import (
+    HAPPENED,
     Annotations,
     Argument,
     Entity,
@@ -32,7 +33,6 @@ from obie.store.database import digest_of
 
 Finding = Mention | Relation | Event | Argument | Template | Filler
 CLASS, LINK, VALUE = "class", "link", "value"
-HAPPENED = ("actual", "attempted")
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from obie.annotations import Place, Value
-from obie.exports.claims import CLASS, HAPPENED, Claim, Claims, Node
+from obie.annotations import HAPPENED, Place, Value
+from obie.exports.claims import CLASS, Claim, Claims, Node
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;

@@ -8,10 +8,10 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import BinaryIO
 
-from obie.annotations import Annotations
+from obie.annotations import HAPPENED, Annotations
 from obie.exports.body import Body
 from obie.exports.characters import legible
-from obie.exports.claims import HAPPENED, Claims, Node, claims_in
+from obie.exports.claims import Claims, Node, claims_in
 from obie.exports.ledger import Entry, Fact, Ledger, Source, ledger_of
 from obie.exports.marks import marked, outermost
 from obie.ontology import Ontology

@@ -8,9 +8,10 @@ from itertools import chain, groupby, islice
 from typing import Any, BinaryIO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from obie.annotations import HAPPENED
 from obie.exports.body import Body
 from obie.exports.characters import distinct_name, legible
-from obie.exports.claims import CLASS, HAPPENED, Node, claims_in
+from obie.exports.claims import CLASS, Node, claims_in
 from obie.exports.incidents import NUMERIC, amount_part, place_part, role_parts
 from obie.exports.ledger import Entry, Fact, Ledger, ledger_of
 from obie.exports.table import write_rows

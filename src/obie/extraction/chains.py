@@ -98,8 +98,8 @@ class Chains:
 def _is_named_after(thing: Traits, place: Traits) -> bool:
     """The Conservatoire de Paris is not Paris."""
     is_placed = [any(trait == PLACE for trait, _ in traits.values) for traits in (thing, place)]
-    is_longer = all(any(set(short) < set(name) for name in thing.names) for short in place.names)
-    return is_placed == [False, True] and is_longer
+    is_in_a_longer = (any(set(short) < set(name) for name in thing.names) for short in place.names)
+    return is_placed == [False, True] and all(is_in_a_longer)
 
 
 def _are_two(first: str, second: str, ontology: Ontology) -> bool:

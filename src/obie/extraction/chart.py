@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from obie.annotations import Evidence, Mention, Span, Value
+from obie.annotations import HAPPENED, Evidence, Mention, Span, Value
 from obie.domain.learned import MENTION, REALIS, RELATION, TRIGGER, Domain
 from obie.domain.narrowing import aside_in
 from obie.domain.verdicts import Verdict
@@ -114,7 +114,7 @@ class Chart:
         return verdict.label if verdict else None
 
     def has_happened(self, trigger: Tokens) -> bool:
-        return self.realis_of(trigger) in ("actual", "attempted")
+        return self.realis_of(trigger) in HAPPENED
 
     def value_of(self, tokens: Tokens) -> Value | None:
         valued = self.general.values.get(tokens[1] - 1)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from obie.annotations import HAPPENED
 from obie.domain.network import Floats, unit
 from obie.domain.sheet import Sheet
 from obie.extraction.candidates import Typed, filler_spans
@@ -94,7 +95,7 @@ def _nearness(chart: Chart, features: Features, heads: Sequence[int]) -> Floats:
     """How near each head is to the triggers of what happened, and how much its document is about such events."""
     parse = chart.parse
     triggers = sorted(map(parse.head_of, chart.triggers))
-    actual = [token for token in triggers if stance_of(parse, token).realis in ("actual", "attempted")]
+    actual = [token for token in triggers if stance_of(parse, token).realis in HAPPENED]
     sentences = sorted(set(map(parse.sentence_of, actual)))
     # Seeds are few, so a word that is like a trigger counts in part.
     vectors = unit(features.table[1 : len(parse) + 1].astype(np.float32))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from obie.annotations import Annotations, Document, Event, Mention, Relation, Span, Template, Time
+from obie.annotations import HAPPENED, Annotations, Document, Event, Mention, Relation, Span, Template, Time
 from obie.domain.learned import TIME, Domain
 from obie.extraction.answers import ORIGIN
 from obie.extraction.chains import Chains
@@ -78,9 +78,7 @@ class Gathered:
             self.domain.threshold or 0,
         )
         beside = defaultdict(list)
-        for event in (
-            e for e in found.events if e.trigger in self.circumstances and e.realis in ("actual", "attempted")
-        ):
+        for event in (e for e in found.events if e.trigger in self.circumstances and e.realis in HAPPENED):
             beside[event.evidence.sentence].append((event.trigger, self.circumstances[event.trigger]))
         is_grouped = SHARING in self.domain.learned.second_look
         reports = [

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from obie.annotations import Annotations, Event, Evidence, Filler, Mention, Place, Span, Template
+from obie.annotations import HAPPENED, Annotations, Event, Evidence, Filler, Mention, Place, Span, Template
 from obie.extraction.chart import Chart
 from obie.language.clauses import dependents
 from obie.language.parse import Tokens
@@ -45,7 +45,7 @@ def circumstances(chart: Chart, trigger: Tokens) -> Circumstances:
 
 def event_reports(events: Iterable[Event], known: dict[Span, Circumstances], found: Annotations) -> Iterator[Report]:
     """What each event says of its incident. One that is denied, only possible or generic says nothing."""
-    for event in (event for event in events if event.realis in ("actual", "attempted")):
+    for event in (event for event in events if event.realis in HAPPENED):
         each = (filler_of(a.role, a.filler, a.confidence, a.evidence, found) for a in event.arguments)
         fillers, (days, is_new) = tuple(filter(None, each)), known[event.trigger]
         template = Template(event.type, fillers, event.confidence, event.evidence, event.realis, (event.trigger,))

@@ -66,7 +66,7 @@ class Apprentice:
         muted: set[str | int] = {*without, *(feature_code(f"place={place}") for place in off)}
         with ThreadPoolExecutor(1) as thread:  # She is waiting, and the two fits share nothing.
             named_fit = thread.submit(self._naming, named, muted)
-            finding = fit_finding(self.sheet, self._finding_lessons(found), _FINDING[self.task], muted)
+            finding = fit_finding(self.sheet, self._finding_targets(found), _FINDING[self.task], muted)
         judge = Judge(self.labels, finding, *named_fit.result(), _shift(verdicts))
         if not bootstrap:
             return judge, []
@@ -153,7 +153,7 @@ class Apprentice:
         trust = 0.3 if self.task == TRIGGER else 1  # A verb has many senses.
         return [(row, trust * len(rows) ** -0.5) for rows in spread[:_MOST_SEEDS] for row in rows]
 
-    def _finding_lessons(self, found: _Found) -> Targets:
+    def _finding_targets(self, found: _Found) -> Targets:
         """Random candidates are faint examples of what was first believed of them, which keeps the rest in place."""
         background = np.random.default_rng(0).permutation(len(self.sheet))[:_BACKGROUND]
         targets, weights = np.array(list(found.values()), np.float32).reshape(-1, 2).T

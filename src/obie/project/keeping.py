@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from obie.documents.reading import Input, read_documents
 from obie.faults import ObieError
@@ -13,9 +13,6 @@ from obie.progress import counted
 from obie.project.opening import OpenProject, PathLike
 from obie.store.database import transaction
 from obie.store.documents import Change
-
-if TYPE_CHECKING:
-    pass
 
 
 class Keeping(OpenProject):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Self, TypeVar, Unpack
+from typing import BinaryIO, Self, TypeVar, Unpack
 
 from obie.annotations import Document
 from obie.collection.erasure import Eraser
@@ -14,7 +14,7 @@ from obie.documents.reading import Input
 from obie.domain.learned import Domain
 from obie.editing import Editor
 from obie.exports.sparql import Graph
-from obie.faults import Fault, ObieError
+from obie.faults import Fault, ObieError, usable
 from obie.ontology import Ontology
 from obie.progress import Progress, silent
 from obie.runs.extractor import Extractor, Options
@@ -23,9 +23,6 @@ from obie.store.documents import Documents
 from obie.store.domains import Domains
 from obie.store.folder import Folder
 from obie.store.log import Log
-
-if TYPE_CHECKING:
-    pass
 
 PathLike = str | os.PathLike[str]
 T = TypeVar("T")
@@ -94,11 +91,7 @@ class OpenProject:
         return output
 
     def _usable(self, items: Iterable[T | Fault]) -> Iterator[T]:
-        for item in items:
-            if isinstance(item, Fault):
-                self._on_fault(item)
-            else:
-                yield item
+        return usable(items, self._on_fault)
 
     def _unknown(self, id_: str) -> Fault:
         return self._documents.unknown(id_, self._log.label_digests())

@@ -12,7 +12,7 @@ from typing import BinaryIO, TypedDict
 
 from obie.annotations import Annotations, Document
 from obie.extraction.stages import WHOLE, Stages
-from obie.faults import Fault, ObieError
+from obie.faults import Fault, ObieError, usable
 from obie.progress import Progress, counted
 from obie.runs.batches import Batch, Outcome, attempt, batched, in_order, weight
 from obie.runs.reader import Reader
@@ -109,11 +109,7 @@ class Extractor:
 
     def _usable(self, outcomes: Generator[Outcome]) -> Iterator[Annotations]:
         with closing(outcomes):
-            for outcome in outcomes:
-                if isinstance(outcome, Fault):
-                    self._on_fault(outcome)
-                else:
-                    yield outcome
+            yield from usable(outcomes, self._on_fault)
 
     def _outcomes(self, documents: Iterable[Document], reader: Reader) -> Generator[Outcome]:
         if self._workers == 1 or reader.stages.finders:  # Her functions exist only in this process.

@@ -14,7 +14,7 @@ from obie.collection.knowledge import Knowledge
 from obie.collection.values import Filter, Page, Thing
 from obie.drafts import scratch_folder
 from obie.editing import Edit, Editor
-from obie.faults import Fault, ObieError
+from obie.faults import Fault, ObieError, usable
 from obie.language.gazetteer import gazetteer_version
 from obie.ontology import CORE_ONTOLOGY, Class, Property, read_ontology
 from obie.ontology.checking import Report
@@ -186,18 +186,11 @@ class Workshop:
     def arrivals(self, files: Sequence[Upload], *, replace: bool = False) -> Iterator[Document]:
         """The documents in files' bytes, for `Project.add`. Only with `replace` may one have a stored one's id."""
         read = tracked(files, "Opening files", self._progress)
-        return self._usable(new_documents(read, self._documents.get, may_replace=replace))
+        return usable(new_documents(read, self._documents.get, may_replace=replace), self._on_fault)
 
     def labelled(self, files: Sequence[Upload]) -> Iterator[Document]:
         """The labelled documents in files' bytes, for `Project.train`."""
-        return self._usable(uploaded_labels(files, self._domains.ontology()))
-
-    def _usable(self, read: Iterator[Document | Fault]) -> Iterator[Document]:
-        for found in read:
-            if isinstance(found, Fault):
-                self._on_fault(found)
-            else:
-                yield found
+        return usable(uploaded_labels(files, self._domains.ontology()), self._on_fault)
 
     def start_from(self, ontology: str | Sequence[Upload]) -> Report | None:
         """Replaces the ontology of a project that has no answers or rules, with a YAML text or with files."""
